@@ -1,0 +1,1 @@
+"""The A* family in plain Python, over any hashable states."""

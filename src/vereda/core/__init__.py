@@ -1,0 +1,1 @@
+"""What every search shares: results, errors, options, trace events and the catalogue."""

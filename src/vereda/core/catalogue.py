@@ -1,0 +1,57 @@
+"""The algorithms, and what each needs. The commands, the lab and the tests all read this."""
+
+from dataclasses import dataclass
+
+from vereda.core.result import Guarantee
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """
+    Attributes:
+        guarantee: what it promises on any costs, unweighted.
+        needs: what that promise asks of a heuristic.
+        options: which of `SPECIAL_OPTIONS` it takes.
+        exponential: may take exponential time, so the fronts give it a default budget.
+    """
+
+    name: str
+    title: str
+    guarantee: Guarantee
+    needs: str | None
+    options: tuple[str, ...]
+    grid_only: bool = False
+    exponential: bool = False
+
+
+SPECIAL_OPTIONS = ("heuristic", "weight", "queue", "max_nodes")
+
+_OPTIMAL, _NONE = Guarantee.OPTIMAL, Guarantee.NONE
+CATALOGUE = {
+    algorithm.name: algorithm
+    for algorithm in (
+        Algorithm("astar", "A*", _OPTIMAL, "admissible", ("heuristic", "weight", "queue")),
+        Algorithm("dijkstra", "Dijkstra", _OPTIMAL, None, ("queue",)),
+        Algorithm("greedy", "Greedy best-first", _NONE, None, ("heuristic", "queue")),
+        Algorithm("bfs", "Breadth-first", _NONE, None, ()),
+        Algorithm(
+            "bidirectional", "Bidirectional A*", _OPTIMAL, "admissible", ("heuristic", "queue")
+        ),
+        Algorithm(
+            "jps",
+            "Jump Point Search",
+            _OPTIMAL,
+            "consistent",
+            ("heuristic", "weight"),
+            grid_only=True,
+        ),
+        Algorithm("ida", "IDA*", _OPTIMAL, "admissible", ("heuristic", "weight"), exponential=True),
+        Algorithm(
+            "sma", "SMA*", _OPTIMAL, "admissible", ("heuristic", "max_nodes"), exponential=True
+        ),
+        Algorithm("theta", "Theta*", _NONE, None, (), grid_only=True),
+    )
+}
+
+EXPONENTIAL_BUDGET = 200_000
+"""The `max_expansions` that the command line and the lab give an exponential algorithm."""

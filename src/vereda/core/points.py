@@ -1,0 +1,17 @@
+"""Named points, so that no frame can be mistaken for (row, col) or for another frame."""
+
+from typing import NamedTuple
+
+
+class XY(NamedTuple):
+    """A point in a map's world frame, in metres."""
+
+    x: float
+    y: float
+
+
+class LatLon(NamedTuple):
+    """A point on the Earth, in WGS 84 degrees."""
+
+    lat: float
+    lon: float

@@ -1,0 +1,33 @@
+"""The form in which any domain presents itself to the general algorithms."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from vereda.core.options import Heuristic
+
+Successors = Callable[[Any], Iterable[tuple[Any, float]]]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A search problem over hashable states.
+
+    Attributes:
+        goal: ignored if `is_goal` is given.
+        successors: yields `(next state, cost of the step)`.
+        predecessors: yields `(previous state, cost of the step from it)`.
+        heuristic: estimates the cost to the goal. None estimates zero.
+        reverse_heuristic: estimates the cost from the start.
+        overestimate: for a domain's own heuristic, the most it can exceed the truth, as a factor
+            (1 if it is admissible). None for the caller's own, which the result then `assumes`.
+    """
+
+    start: Hashable
+    goal: Hashable
+    successors: Successors
+    is_goal: Callable[[Any], bool] | None = None
+    predecessors: Successors | None = None
+    heuristic: Heuristic | None = None
+    reverse_heuristic: Heuristic | None = None
+    overestimate: float | None = None

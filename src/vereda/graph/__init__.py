@@ -1,0 +1,1 @@
+"""Weighted graphs: their arcs, heuristics and indexes."""

@@ -1,0 +1,1 @@
+"""Grid maps: their cells, moves, heuristics and indexes."""

@@ -1,0 +1,1 @@
+"""Search loops compiled by Numba. They work on integer ids and know no domain."""

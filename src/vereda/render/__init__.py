@@ -1,0 +1,1 @@
+"""Terminal drawings and pictures."""

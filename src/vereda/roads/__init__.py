@@ -1,0 +1,1 @@
+"""Street networks: travel profiles, turn rules, snapping and routes."""

@@ -1,0 +1,1 @@
+"""Files that Vereda writes and opens again. Knows no domain."""
