@@ -1,0 +1,194 @@
+"""Scenes: versioned JSON that keeps a grid, its rules, its ends and the searches to show."""
+
+import dataclasses
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.catalogue import CATALOGUE
+from vereda.core.checks import number, one_of, whole_number
+from vereda.core.errors import InputError
+from vereda.core.points import XY
+from vereda.formats.files import MEGABYTE, read_text
+from vereda.grid.frame import WorldFrame
+from vereda.grid.grid import Grid
+from vereda.grid.heuristics import HEURISTICS
+from vereda.storage.atomic import FilePath
+
+FORMAT = "vereda-scene"
+VERSION = 1
+MAX_SCENE_BYTES = 128 * MEGABYTE
+MAX_SEARCHES = 4
+WALL = 0
+
+_FIELDS = ("format", "version", "start", "goal", "rules", "frame", "searches", "costs")
+_RULES = ("moves", "corner_cutting", "step_costs", "terrain", "stagger")
+
+
+@dataclass(frozen=True)
+class SearchChoice:
+    """A search that the lab shows. A heuristic of None is the one that fits the map's costs."""
+
+    algorithm: str = "astar"
+    heuristic: str | None = None
+    weight: float = 1.0
+    max_nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        one_of("algorithm", self.algorithm, CATALOGUE)
+        if self.heuristic is not None:
+            one_of("heuristic", self.heuristic, HEURISTICS)
+        number("weight", self.weight, 1.0)
+        if self.max_nodes is not None:
+            whole_number("max_nodes", self.max_nodes, 1)
+
+    @classmethod
+    def from_fields(cls, fields: object) -> "SearchChoice":
+        names = [field.name for field in dataclasses.fields(cls)]
+        return cls(**_object("a search", fields, names))
+
+
+@dataclass(frozen=True)
+class Scene:
+    grid: Grid
+    searches: Sequence[SearchChoice] = ()
+
+
+def is_scene(text: str) -> bool:
+    """Tells a scene from other JSON, such as a Tiled map."""
+    return re.search(rf'"format"\s*:\s*"{FORMAT}"', text) is not None
+
+
+def read_scene(file: FilePath) -> Grid:
+    """The scene's grid, with its rules, start, goal and world frame."""
+    return parse_scene(read_text(file, MAX_SCENE_BYTES), str(file)).grid
+
+
+def parse_scene(text: str, source: str = "The scene") -> Scene:
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{source} is not valid JSON: {error}.") from error
+    try:
+        _check_version(fields)
+        return scene_from_fields(fields, _costs(fields.get("costs")))
+    except (InputError, OverflowError) as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+def scene_from_fields(fields: Mapping[str, Any], costs: NDArray[Any]) -> Scene:
+    """The inverse of `scene_fields`. In `costs`, 0 is a wall."""
+    _object("a scene", fields, _FIELDS)
+    grid = Grid.from_costs(costs, wall=WALL, **_rules(fields.get("rules", {})))
+    grid.start = _cell("start", fields.get("start"), grid.shape)
+    grid.goal = _cell("goal", fields.get("goal"), grid.shape)
+    grid.frame = _frame(fields.get("frame"), grid.shape[0])
+    searches = fields.get("searches", [])
+    if not isinstance(searches, list) or len(searches) > MAX_SEARCHES:
+        raise InputError(f'"searches" must be a list of at most {MAX_SEARCHES} searches.')
+    return Scene(grid, [SearchChoice.from_fields(search) for search in searches])
+
+
+def scene_fields(scene: Scene) -> dict[str, Any]:
+    """All of a scene but its costs, ready for JSON."""
+    grid, frame = scene.grid, scene.grid.frame
+    rules = {name: getattr(grid.rules, name) for name in _RULES}
+    return {
+        "start": grid.start and [int(index) for index in grid.start],
+        "goal": grid.goal and [int(index) for index in grid.goal],
+        "rules": {name: value for name, value in rules.items() if value is not None},
+        "frame": frame
+        and {"resolution": frame.resolution, "origin": list(frame.origin), "yaw": frame.yaw},
+        "searches": [dataclasses.asdict(search) for search in scene.searches],
+    }
+
+
+def scene_costs(grid: Grid) -> NDArray[np.float64]:
+    return np.where(grid.walls, WALL, grid.costs)
+
+
+def scene_text(scene: Scene) -> str:
+    """The scene's file, with a line for each field and each row of the map."""
+    fields = {"format": FORMAT, "version": VERSION, **scene_fields(scene)}
+    head = "".join(f'  "{name}": {json.dumps(value)},\n' for name, value in fields.items())
+    rows = ",\n".join(f"    {_row_text(row)}" for row in scene_costs(scene.grid))
+    return f'{{\n{head}  "costs": [\n{rows}\n  ]\n}}\n'
+
+
+def _row_text(row: NDArray[np.float64]) -> str:
+    return "[" + ",".join(repr(cost).removesuffix(".0") for cost in row.tolist()) + "]"
+
+
+def _check_version(fields: object) -> None:
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise InputError(f'this is not a scene, which is an object with "format": "{FORMAT}".')
+    version = whole_number("version", fields.get("version"), 1)
+    if version > VERSION:
+        raise InputError(
+            f"this scene has version {version}, and this Vereda reads up to version {VERSION}. "
+            "Upgrade Vereda to open it."
+        )
+
+
+def _object(name: str, value: object, keys: Sequence[str]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{name} must be an object with the fields {', '.join(keys)}.")
+    for key in value:
+        if key not in keys:
+            raise InputError(f"{name} has no field {key!r}. Choose from: {', '.join(keys)}.")
+    return value
+
+
+def _costs(rows: object) -> NDArray[np.float64]:
+    if not isinstance(rows, list) or not rows or not all(isinstance(row, list) for row in rows):
+        raise InputError('"costs" must be a list of rows, each a list of numbers (0 is a wall).')
+    for index, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {index} has {len(row)} costs, but row 0 has {len(rows[0])}.")
+        if not set(map(type, row)) <= {int, float}:
+            stray = next(cost for cost in row if type(cost) not in (int, float))
+            raise InputError(f"row {index} holds {stray!r}. Write a number, or 0 for a wall.")
+    return np.array(rows, dtype=np.float64)
+
+
+def _rules(value: object) -> dict[str, Any]:
+    rules = dict(_object('"rules"', value, _RULES))
+    if "moves" in rules:
+        whole_number("moves", rules["moves"])
+    if "step_costs" in rules:
+        rules["step_costs"] = _numbers("step_costs", rules["step_costs"], 3)
+    return rules
+
+
+def _numbers(name: str, value: object, count: int) -> tuple[float, ...]:
+    if not isinstance(value, list) or len(value) != count:
+        raise InputError(f"{name}={value!r} must be a list of {count} numbers.")
+    return tuple(number(name, item, -math.inf) for item in value)
+
+
+def _cell(name: str, value: object, shape: tuple[int, int]) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not isinstance(value, list) or len(value) != 2:
+        raise InputError(f"{name}={value!r} must be [row, col].")
+    row, col = (whole_number(name, index) for index in value)
+    if row >= shape[0] or col >= shape[1]:
+        raise InputError(f"{name}={value} is outside the map of {shape[0]} x {shape[1]} cells.")
+    return row, col
+
+
+def _frame(value: object, rows: int) -> WorldFrame | None:
+    if value is None:
+        return None
+    frame = _object('"frame"', value, ("resolution", "origin", "yaw"))
+    resolution = number("resolution", frame.get("resolution"))
+    if resolution == 0:
+        raise InputError("resolution=0 must be the side of a cell in metres, above 0.")
+    origin = XY(*_numbers("origin", frame.get("origin"), 2))
+    return WorldFrame(resolution, origin, number("yaw", frame.get("yaw", 0.0), -math.inf), rows)
