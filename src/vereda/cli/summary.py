@@ -1,0 +1,60 @@
+"""A result in words, the same in every command."""
+
+from collections.abc import Mapping
+
+import typer
+
+from vereda.cli.console import NO_PATH, output
+from vereda.core.catalogue import CATALOGUE
+from vereda.core.result import Guarantee, Result, Status
+
+
+def print_summary(result: Result, details: Mapping[str, str] | None = None) -> None:
+    """Print the outcome, then a command's own `details` by label, then the work done."""
+    work = f"{result.expanded:,} expanded, {format_seconds(result.seconds)}"
+    lines = {**(details or {}), "Search": f"{algorithm_title(result.algorithm)}: {work}"}
+    output.print(describe_outcome(result), style="bold")
+    width = max(map(len, lines))
+    for label, text in lines.items():
+        output.print(f"  {label:<{width}}  {text}")
+
+
+def exit_unless_path(result: Result) -> None:
+    """End with status 1 unless there is a path to the goal or, on request, towards it."""
+    if result.status not in (Status.FOUND, Status.PARTIAL):
+        raise typer.Exit(NO_PATH)
+
+
+def describe_outcome(result: Result) -> str:
+    cost = format_cost(result.cost)
+    if result.status is Status.FOUND:
+        return f"Found a path: cost {cost} ({describe_guarantee(result)})."
+    if result.status is Status.PARTIAL:
+        return f"The goal cannot be reached. The path to the closest point costs {cost}."
+    if result.status is Status.UNREACHABLE:
+        return "No path: the goal cannot be reached."
+    return f"Stopped by {flag_for(result.reason or 'budget')} before reaching the goal."
+
+
+def describe_guarantee(result: Result) -> str:
+    if result.guarantee is Guarantee.BOUNDED:
+        return f"at most {result.bound:.4g} x optimal"
+    return "optimal" if result.guarantee is Guarantee.OPTIMAL else "no guarantee"
+
+
+def algorithm_title(name: str) -> str:
+    return CATALOGUE[name].title if name in CATALOGUE else name
+
+
+def flag_for(keyword: str) -> str:
+    return "--" + keyword.replace("_", "-")
+
+
+def format_cost(cost: float) -> str:
+    return f"{cost:.4f}".rstrip("0").rstrip(".") if cost >= 1 else f"{cost:.5g}"
+
+
+def format_seconds(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1000:.{1 if seconds >= 0.01 else 3}f} ms"
