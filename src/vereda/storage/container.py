@@ -1,0 +1,136 @@
+"""The saved-file container: a JSON header and named arrays, under one checksum.
+
+    magic (8 bytes) | version (u32) | header size (u32) | file size (u64)
+    header: {"kind": ..., "meta": {...}, "arrays": [[name, dtype, shape], ...]}
+    each array in C order, from the next multiple of 64 bytes
+    CRC-32 of everything before it (u32)
+
+Numbers are little-endian. The magic and the version keep their places in every later version.
+"""
+
+import json
+import math
+import mmap
+import struct
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.storage.atomic import FilePath, write_atomically
+
+Arrays = dict[str, NDArray[Any]]
+
+MAGIC = b"\x89VEREDA\n"
+VERSION = 1
+MAX_HEADER_BYTES = 16 << 20
+
+_PREFIX = struct.Struct("<8sIIQ")
+_CHECKSUM = struct.Struct("<I")
+_ALIGNMENT = 64
+_DTYPES = ("|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f4", "<f8")
+
+
+def save(
+    file: FilePath, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    """Write `meta`, which must suit JSON, and `arrays` of plain numbers."""
+    for name, array in arrays.items():
+        if array.dtype.str not in _DTYPES:
+            raise TypeError(f"The array {name!r} holds {array.dtype}, which cannot be saved.")
+    entries = [[name, array.dtype.str, array.shape] for name, array in arrays.items()]
+    header = json.dumps({"kind": kind, "meta": dict(meta), "arrays": entries}).encode()
+    if len(header) > MAX_HEADER_BYTES:
+        raise InputError(f"Cannot write {file}: its header is over {MAX_HEADER_BYTES >> 20} MB.")
+
+    pieces = [memoryview(header)]
+    size = _PREFIX.size + len(header)
+    for array in arrays.values():
+        padding = bytes(-size % _ALIGNMENT)
+        pieces += [memoryview(padding), array.ravel().view(np.uint8).data]
+        size += len(padding) + array.nbytes
+    prefix = _PREFIX.pack(MAGIC, VERSION, len(header), size + _CHECKSUM.size)
+
+    checksum = 0
+    with write_atomically(file) as stream:
+        for piece in (memoryview(prefix), *pieces):
+            stream.write(piece)
+            checksum = zlib.crc32(piece, checksum)
+        stream.write(_CHECKSUM.pack(checksum))
+
+
+def load(file: FilePath) -> tuple[str, dict[str, Any], Arrays]:
+    """The kind, meta and arrays of a saved file.
+
+    The arrays are mapped copy-on-write: Numba sees ordinary writable arrays, processes share
+    their memory, and writing to them never changes the file. Anyone can recompute a checksum,
+    so the caller must still check whatever a kernel will index with.
+    """
+    content = _map(file)
+    header_end = _verify(file, content)
+    try:
+        header = json.loads(content[_PREFIX.size : header_end])
+        kind, meta = header["kind"], header["meta"]
+        if not (isinstance(kind, str) and isinstance(meta, dict)):
+            raise TypeError("the kind is text and the meta an object")
+        return kind, meta, _view_arrays(content, header_end, header["arrays"])
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise damaged(file, "its header does not describe its content") from error
+
+
+def damaged(file: FilePath, cause: str) -> InputError:
+    return InputError(f"{file} is damaged: {cause}. Copy it again, or save it again from its map.")
+
+
+def _map(file: FilePath) -> mmap.mmap:
+    try:
+        with Path(file).open("rb") as stream:
+            prefix = stream.read(_PREFIX.size)
+            if not MAGIC.startswith(prefix[: len(MAGIC)]):
+                raise InputError(
+                    f"{file} is not a file that Vereda saved, or its start is damaged. "
+                    "Maps are read with read_grid, read_graph or read_roads."
+                )
+            if len(prefix) < _PREFIX.size:
+                raise damaged(file, f"it is cut short at {len(prefix)} bytes")
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
+
+
+def _verify(file: FilePath, content: mmap.mmap) -> int:
+    """Check the version, size and checksum. Returns where the header ends."""
+    _, version, header_size, size = _PREFIX.unpack_from(content)
+    if version > VERSION:
+        raise InputError(
+            f"{file} is in format version {version}, and this Vereda reads up to version "
+            f"{VERSION}. Open it with a newer Vereda, or save it again from its map."
+        )
+    if len(content) < size:
+        raise damaged(file, f"it is cut short at {len(content):,} of {size:,} bytes")
+    if len(content) > size:
+        raise damaged(file, f"it has {len(content):,} bytes instead of {size:,}")
+    end = size - _CHECKSUM.size
+    if (zlib.crc32(memoryview(content)[:end]),) != _CHECKSUM.unpack_from(content, end):
+        raise damaged(file, "its checksum does not match")
+    if version < 1 or header_size > MAX_HEADER_BYTES:
+        raise damaged(file, "its version or header size is impossible")
+    return _PREFIX.size + int(header_size)
+
+
+def _view_arrays(content: mmap.mmap, offset: int, entries: Any) -> Arrays:
+    arrays: Arrays = {}
+    for name, dtype, shape in entries:
+        is_shape = len(shape) <= 8 and all(type(side) is int and side >= 0 for side in shape)
+        if not (isinstance(name, str) and dtype in _DTYPES and is_shape):
+            raise ValueError(f"{name!r} is not an array of plain numbers")
+        offset += -offset % _ALIGNMENT
+        arrays[name] = np.frombuffer(content, dtype, math.prod(shape), offset).reshape(shape)
+        offset += arrays[name].nbytes
+    if offset != len(content) - _CHECKSUM.size:
+        raise ValueError("the arrays do not fill the file")
+    return arrays
