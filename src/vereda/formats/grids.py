@@ -1,0 +1,181 @@
+"""Reading a grid from any file that can hold one."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+from vereda.core.checks import one_of, whole_number
+from vereda.core.errors import InputError
+from vereda.formats import image, labyrinth, matrix, movingai, npy, ros, scene, text_map, tiled
+from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.saved import is_saved, open_saved
+from vereda.formats.source import Source
+from vereda.grid.grid import Grid
+from vereda.grid.rules import RuleKeywords
+from vereda.storage.atomic import FilePath
+
+
+class _Format(NamedTuple):
+    title: str
+    read: Callable[..., Grid]
+    suffixes: str = ""
+    options: tuple[str, ...] = ()
+
+
+def _read_scene(source: Source) -> Grid:
+    return _adopted(source, scene.parse_scene(source.text, str(source.path)).grid)
+
+
+def _read_saved(source: Source) -> Grid:
+    space = open_saved(source.path)
+    if not isinstance(space, Grid):
+        raise source.error("it holds a graph or roads, not a grid. Use `vereda route` on it.")
+    return _adopted(source, space)
+
+
+def _adopted(source: Source, grid: Grid) -> Grid:
+    source.check_size(*grid.shape)
+    return grid.with_rules(**source.rules) if source.rules else grid
+
+
+_NUMBERS = ("values", "wall")
+_TILES = ("layer", "wall_property", "wall_tiles", "cost_property", "layer_costs")
+FORMATS = {
+    "text": _Format("a text map", text_map.read_text_map),
+    "matrix": _Format("a matrix", matrix.read_matrix, options=_NUMBERS),
+    "labyrinth": _Format("a labyrinth", labyrinth.read_labyrinth),
+    "movingai": _Format("a MovingAI map", movingai.read_movingai),
+    "npy": _Format("a NumPy array", npy.read_npy, ".npy", _NUMBERS),
+    "image": _Format("an image", image.read_image, image.SUFFIXES),
+    "ros": _Format("a ROS map", ros.read_ros, ".yaml .yml", ("unknown",)),
+    "tiled": _Format("a Tiled map", tiled.read_tiled, ".tmx .tmj", _TILES),
+    "scene": _Format("a scene", _read_scene),
+    "saved": _Format("a saved grid", _read_saved),
+}
+
+_NOT_MAPS = {
+    ".scen": "this is a list of queries. Run it with `vereda scenario`, or open its .map file.",
+    ".tsx .tsj": "this is a tileset. Open the .tmx or .tmj map that uses it.",
+    ".xlsx .xls .ods": "this is a workbook. Save the sheet as CSV.",
+    ".npz": "this is an archive of arrays. Write the map alone with numpy.save.",
+    ".pbf .osm .gr .graphml .geojson": "this is a graph or a road map. Use `vereda route` on it.",
+}
+
+
+def read_grid(
+    file: FilePath,
+    *,
+    format: str | None = None,
+    values: str | None = None,
+    wall: float | None = None,
+    unknown: str | None = None,
+    radius: float = 0.0,
+    clearance: float = 0.0,
+    layer: str | Iterable[str] | None = None,
+    wall_property: str | None = None,
+    wall_tiles: Iterable[int] | None = None,
+    cost_property: str | None = None,
+    layer_costs: Mapping[str, float] | None = None,
+    root: FilePath | None = None,
+    max_cells: int | None = None,
+    max_side: int | None = None,
+    **rules: Unpack[RuleKeywords],
+) -> Grid:
+    """Read a grid file or a built-in map, with any rules, ends and world frame that it holds.
+
+    Args:
+        format: a name from `FORMATS`, if the file's name and content do not tell.
+        values: for a matrix, `walls` (0 is open, all else a wall) or `costs`.
+        wall: for a matrix, the number that marks a wall.
+        unknown: for a ROS map, whether unknown cells are `blocked` (the default) or `free`.
+        radius: keep this far from walls, in metres if the map has a frame and else in cells.
+        clearance: make cells dearer for this much further.
+        layer: for a Tiled map, the layer or layers whose tiles and objects are walls.
+        wall_property: for a Tiled map, the tile property that is true on walls.
+        wall_tiles: for a Tiled map, the global ids of the tiles that are walls.
+        cost_property: for a Tiled map, the tile property that holds a cost.
+        layer_costs: for a Tiled map, what the tiles of each named layer cost.
+        root: for files from others. An image, tileset or template that the file refers to
+            is sought only in this folder, by its bare name.
+        max_cells, max_side: refuse a larger map before it is allocated.
+        rules: as for `Grid.from_walls`. They override the format's own.
+    """
+    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
+        raise InputError(f"file={file!r} must be the name of a file or of a built-in map.")
+    source = Source(
+        Path(file),
+        rules,
+        root=None if root is None else Path(root),
+        max_cells=None if max_cells is None else whole_number("max_cells", max_cells, 1),
+        max_side=None if max_side is None else whole_number("max_side", max_side, 1),
+    )
+    options = {
+        "values": values,
+        "wall": wall,
+        "unknown": unknown,
+        "layer": layer,
+        "wall_property": wall_property,
+        "wall_tiles": wall_tiles,
+        "cost_property": cost_property,
+        "layer_costs": layer_costs,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        grid = _read(source, format, given)
+    except InputError as error:
+        if root is None:
+            raise
+        # Whoever sent the files knows them by their bare names only.
+        raise InputError(str(error).replace(f"{source.root}{os.sep}", "")) from error
+    return grid.inflated(radius, clearance) if radius != 0 or clearance != 0 else grid
+
+
+def is_builtin(file: FilePath) -> bool:
+    """Whether `file` names a built-in map. A real file of that name comes first."""
+    return str(file) in BUILTIN_MAPS and not Path(file).is_file()
+
+
+def _read(source: Source, name: str | None, options: dict[str, Any]) -> Grid:
+    if is_builtin(source.path):
+        kind = _Format("a built-in map", _read_builtin)
+    elif not source.path.suffix and not os.path.lexists(source.path):
+        raise source.error(f"no such file. The built-in maps are {', '.join(BUILTIN_MAPS)}.")
+    elif name is None:
+        kind = FORMATS[_format_of(source, is_matrix=bool(options.keys() & _NUMBERS))]
+    else:
+        kind = FORMATS[one_of("format", name, FORMATS)]
+    for option in options:
+        if option not in kind.options:
+            takers = " or ".join(f.title for f in FORMATS.values() if option in f.options)
+            raise source.error(f"this is {kind.title}, and {option}= is only for {takers}.")
+    return kind.read(source, **options)
+
+
+def _read_builtin(source: Source) -> Grid:
+    builtin = BUILTIN_MAPS[str(source.path)]
+    moves = {} if source.rules.get("stagger") else {"moves": builtin.moves}
+    rules: dict[str, Any] = {**moves, **source.rules}
+    return Grid.from_text(builtin.text, **rules)
+
+
+def _format_of(source: Source, is_matrix: bool) -> str:
+    for name, kind in FORMATS.items():
+        if source.suffix in kind.suffixes.split():
+            return name
+    for suffixes, cause in _NOT_MAPS.items():
+        if source.suffix in suffixes.split():
+            raise source.error(cause)
+    if is_saved(source.path):
+        return "saved"
+    if source.suffix == ".json":
+        return "tiled" if '"tilesets"' in source.text else "scene"
+    if source.suffix == ".xml":
+        return "tiled"
+    if movingai.is_movingai(source):
+        return "movingai"
+    if is_matrix:
+        return "matrix"
+    if labyrinth.is_labyrinth(source):
+        return "labyrinth"
+    return "text" if text_map.is_text_map(source) else "matrix"

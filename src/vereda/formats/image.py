@@ -1,0 +1,73 @@
+"""Images as maps, a pixel a cell. Dark is a wall."""
+
+import io
+import struct
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from vereda.core.errors import InputError
+from vereda.formats.source import Source
+from vereda.grid.grid import Grid
+
+SUFFIXES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .pnm"
+
+# Pillow would otherwise try every decoder that it has, and some of them run other programs.
+_DECODERS = ("PNG", "BMP", "GIF", "JPEG", "TIFF", "WEBP", "PPM")
+_DAMAGED = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
+OPAQUE = 255
+
+
+class Pixels(NamedTuple):
+    """Grey levels from 0 to `white`, and their opacity if the image has any transparency."""
+
+    grey: NDArray[Any]
+    white: int
+    alpha: NDArray[np.uint8] | None
+
+
+def read_image(source: Source) -> Grid:
+    grey, white, alpha = read_pixels(source)
+    if alpha is None:
+        return Grid.from_walls(grey <= white // 2, **source.rules)
+    # As it would look on white paper.
+    ink = (white - grey).astype(np.uint32) * alpha
+    return Grid.from_walls(ink > white * OPAQUE // 2, **source.rules)
+
+
+def read_pixels(source: Source) -> Pixels:
+    content = io.BytesIO(source.read_bytes())
+    try:
+        # Pillow warns from 89 million pixels on, which is within our limit.
+        with warnings.catch_warnings(action="ignore"), Image.open(content, "r", _DECODERS) as image:
+            source.check_size(image.height, image.width)
+            ImageOps.exif_transpose(image, in_place=True)
+            return _pixels(source, image)
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise source.error("the image is over the limit of 100 million pixels.") from error
+    except UnidentifiedImageError as error:
+        raise source.error("this is not a PNG, BMP, GIF, JPEG, TIFF, WebP or PGM image.") from error
+    except _DAMAGED as error:
+        raise source.error(f"the image is damaged ({error}).") from error
+
+
+def _pixels(source: Source, image: Image.Image) -> Pixels:
+    if image.mode == "F" or (image.mode == "I" and image.format == "TIFF"):
+        raise source.error(
+            "its pixels are measurements rather than shades. Save them as costs in a .npy file."
+        )
+    if image.mode.startswith("I"):
+        # Pillow's own conversion clips 16-bit levels to 255 instead of scaling them.
+        grey = np.asarray(image)
+        clear = image.info.get("transparency")
+        alpha = None if clear is None else (grey != clear) * np.uint8(OPAQUE)
+        return Pixels(grey, 0xFFFF, alpha)
+    if image.has_transparency_data:
+        levels = np.asarray(image.convert("RGBA").convert("LA"))
+        return Pixels(levels[..., 0], 0xFF, levels[..., 1])
+    return Pixels(np.asarray(image.convert("L")), 0xFF, None)

@@ -1,0 +1,137 @@
+"""ROS occupancy maps: a YAML file and its image, read as Nav2's map server reads them."""
+
+import math
+import reprlib
+from typing import Any
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from vereda.core.checks import one_of
+from vereda.core.points import XY
+from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.image import OPAQUE, read_pixels
+from vereda.formats.source import Source
+from vereda.grid.frame import WorldFrame
+from vereda.grid.grid import Grid
+
+UNKNOWN_CELLS = ("blocked", "free")
+MODES = ("trinary", "scale", "raw")
+MAX_YAML_BYTES = MEGABYTE
+
+_FREE, _OCCUPIED, _UNKNOWN = 0, 100, -1
+# A cell costs 1 when free and nearly 5 when nearly occupied, about as in Nav2's own planner.
+_COST_PER_PERCENT = 0.04
+_TRUTHS = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
+
+
+def read_ros(source: Source, unknown: str = "blocked") -> Grid:
+    one_of("unknown", unknown, UNKNOWN_CELLS)
+    settings = _Settings(source)
+    resolution = settings.number("resolution")
+    if resolution <= 0:
+        raise source.error(f"resolution: {resolution:g} must be a pixel's side in metres, above 0.")
+    x, y, yaw = settings.origin()
+    occupancy = _occupancy(source, settings)
+    occupancy[occupancy == _UNKNOWN] = _FREE if unknown == "free" else _OCCUPIED
+    walls = occupancy == _OCCUPIED
+    if occupancy[~walls].any():
+        costs = np.where(walls, np.inf, 1 + _COST_PER_PERCENT * occupancy)
+        grid = Grid.from_costs(costs, **source.rules)
+    else:
+        grid = Grid.from_walls(walls, **source.rules)
+    grid.frame = WorldFrame(resolution, XY(x, y), yaw, grid.shape[0])
+    return grid
+
+
+def _occupancy(source: Source, settings: "_Settings") -> NDArray[np.int8]:
+    """Each pixel's chance of being occupied, in percent, or -1 if it is unknown."""
+    mode = settings.mode()
+    grey, white, alpha = read_pixels(source.companion(settings.text("image"), "image"))
+    brightness = np.arange(white + 1) / white
+    if mode == "raw":
+        percent = np.rint(brightness * 255)
+        return np.where(percent > _OCCUPIED, _UNKNOWN, percent).astype(np.int8)[grey]
+
+    chance = brightness if settings.negate() else np.arange(white, -1, -1) / white
+    free, occupied = settings.thresholds()
+    percent = np.full(white + 1, _UNKNOWN, np.int8)
+    if mode == "scale":
+        between = (free < chance) & (chance < occupied)
+        percent[between] = np.rint((chance[between] - free) / (occupied - free) * 100)
+    percent[chance <= free] = _FREE
+    percent[chance >= occupied] = _OCCUPIED
+    occupancy: NDArray[np.int8] = percent[grey]
+    if alpha is not None:
+        occupancy[alpha < OPAQUE] = _UNKNOWN
+    return occupancy
+
+
+class _Settings:
+    """The YAML file's values, each checked as it is asked for."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        text = read_text(source.path, MAX_YAML_BYTES)
+        try:
+            # This loader leaves every value as text, as ROS does: 5e-2 is no float to YAML 1.1.
+            fields = yaml.load(text.expandtabs(), yaml.BaseLoader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise source.error(f"this is not valid YAML: {error.problem}.", line) from error
+        except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
+            raise source.error("this is not valid YAML.") from error
+        if not isinstance(fields, dict):
+            raise source.error("a ROS map has lines such as 'image: map.pgm', and this has none.")
+        self._fields = {str(name).lower(): value for name, value in fields.items()}
+
+    def text(self, name: str) -> str:
+        value = self._required(name)
+        if not isinstance(value, str) or not value:
+            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a single value.")
+        return value
+
+    def number(self, name: str) -> float:
+        return self._as_number(name, self.text(name))
+
+    def origin(self) -> list[float]:
+        origin = self._required("origin")
+        if not isinstance(origin, list) or len(origin) != 3:
+            raise self._source.error(f"origin: {reprlib.repr(origin)} must be [x, y, yaw].")
+        return [self._as_number("origin", value) for value in origin]
+
+    def mode(self) -> str:
+        mode = self.text("mode").lower() if "mode" in self._fields else MODES[0]
+        if mode not in MODES:
+            raise self._source.error(f"mode: {mode!r} must be one of {', '.join(MODES)}.")
+        return mode
+
+    def negate(self) -> bool:
+        value = self.text("negate").lower()
+        if value not in _TRUTHS:
+            raise self._source.error(f"negate: {value!r} must be 0 or 1.")
+        return _TRUTHS[value]
+
+    def thresholds(self) -> tuple[float, float]:
+        free, occupied = self.number("free_thresh"), self.number("occupied_thresh")
+        if not 0 <= free <= occupied <= 1:
+            raise self._source.error(
+                f"free_thresh: {free:g} and occupied_thresh: {occupied:g} "
+                "must lie in that order between 0 and 1."
+            )
+        return free, occupied
+
+    def _required(self, name: str) -> Any:
+        if name not in self._fields:
+            raise self._source.error(f"it has no '{name}:' line, which a ROS map needs.")
+        return self._fields[name]
+
+    def _as_number(self, name: str, value: object) -> float:
+        try:
+            number = float(value.replace(",", ".")) if isinstance(value, str) else math.nan
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a number.")
+        return number

@@ -1,0 +1,139 @@
+"""The `.scen` files of the Moving AI benchmarks: queries with their published lengths."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from vereda.formats.grids import read_grid
+from vereda.formats.source import Line, Source, excerpt, whole
+from vereda.grid.grid import Grid
+from vereda.storage.atomic import FilePath
+
+Cell = tuple[int, int]
+
+_LENGTH = re.compile(r"[0-9]{1,15}([.,][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
+_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y and length"
+# Lengths printed with eight decimals are up to 7e-8 out, whatever their last digit.
+_PUBLISHED_ERROR = 1e-6
+
+
+@dataclass(frozen=True)
+class Query:
+    """
+    Attributes:
+        line: where the file has it.
+        shape: the rows and columns of the map that it was made for, if the file says.
+        length: the published cost of a cheapest path.
+    """
+
+    line: int
+    map_name: str
+    shape: tuple[int, int] | None
+    start: Cell
+    goal: Cell
+    length: Decimal
+
+
+class Scenario:
+    """
+    Attributes:
+        queries: in the file's order, with cells as (row, col).
+        rescaled: for each map that was stretched to the queries' size, its own shape and theirs.
+    """
+
+    def __init__(self, source: Source, map_file: FilePath | None) -> None:
+        self._source = source
+        self._map_file = map_file
+        self.queries = _queries(source)
+        self.rescaled: dict[str, tuple[tuple[int, int], tuple[int, int]]] = {}
+        self._has_one_map = len({query.map_name for query in self.queries}) == 1
+        self._last_grid: tuple[object, Grid] | None = None
+        # A file drops trailing zeros, so its longest numbers show how it rounds.
+        lengths = [query.length.as_tuple() for query in self.queries]
+        self._decimals = max(2, *(-int(length.exponent) for length in lengths))
+        self._digits = max(6, *(len(length.digits) for length in lengths))
+
+    def matches(self, query: Query, cost: float) -> bool:
+        """Whether `cost` is the query's length, to the precision that the file prints."""
+        last_place = max(-self._decimals, query.length.adjusted() + 1 - self._digits)
+        rounding = 0.5 * 10.0**last_place
+        return math.isclose(cost, query.length, abs_tol=rounding + _PUBLISHED_ERROR)
+
+    def grid(self, query: Query) -> Grid:
+        """The query's map, at the size that the query was made for."""
+        key = (query.map_name, query.shape)
+        if self._last_grid is None or self._last_grid[0] != key:
+            self._last_grid = key, self._scaled(read_grid(self._find_map(query)), query)
+        return self._last_grid[1]
+
+    def _find_map(self, query: Query) -> FilePath:
+        if self._map_file is not None:
+            return self._map_file
+        # The map column often names a folder that does not exist, so the file's own name wins.
+        own_name = re.sub(r"(\.map)?\.scen(\.gz)?$", ".map", self._source.path.name, flags=re.I)
+        is_usable = self._has_one_map and own_name != self._source.path.name
+        for name in [own_name, query.map_name] if is_usable else [query.map_name]:
+            if found := self._source.find(name) or self._source.find(f"{name}.gz"):
+                return found.path
+        raise self._source.error(
+            f"the map {excerpt(query.map_name, 200)} is missing. "
+            "Put it beside this file, or name it with map_file= (--map).",
+            query.line,
+        )
+
+    def _scaled(self, grid: Grid, query: Query) -> Grid:
+        if query.shape is None or query.shape == grid.shape:
+            return grid
+        self.rescaled[query.map_name] = (grid.shape, query.shape)
+        rows, cols = (
+            np.arange(new) * old // new for new, old in zip(query.shape, grid.shape, strict=True)
+        )
+        return Grid.from_walls(grid.walls[np.ix_(rows, cols)])
+
+
+def read_scenario(file: FilePath, map_file: FilePath | None = None) -> Scenario:
+    """Read a scenario file. Its map is sought beside it, unless `map_file` is given."""
+    return Scenario(Source(Path(file)), map_file)
+
+
+def _queries(source: Source) -> list[Query]:
+    # Above the rows may stand a version line, a title or the columns' names.
+    rows = [(line, _fields(line)) for line in source.lines]
+    first = next((index for index, (_, fields) in enumerate(rows) if _is_row(fields)), None)
+    if first is None:
+        raise source.error(f"it has no scenario row, which holds {_FIELDS}.")
+    return [_query(source, line.number, fields) for line, fields in rows[first:]]
+
+
+def _fields(line: Line) -> list[str]:
+    for separator in "\t;,":
+        fields = [field.strip(' "') for field in line.text.strip(separator).split(separator)]
+        if len(fields) >= 7:
+            return fields
+    return line.text.split()
+
+
+def _is_row(fields: list[str]) -> bool:
+    return sum(whole(field) is not None for field in fields) >= 4
+
+
+def _query(source: Source, line: int, fields: list[str]) -> Query:
+    if len(fields) not in (7, 9):
+        raise source.error(f"{len(fields)} fields, but a row holds {_FIELDS}.", line)
+    numbers = []
+    for field in fields[2:-1]:
+        if (number := whole(field)) is None:
+            raise source.error(f"{excerpt(field)} must be a whole number.", line)
+        numbers.append(number)
+    if not _LENGTH.fullmatch(fields[-1]):
+        raise source.error(f"the length {excerpt(fields[-1])} must be a number, 0 or more.", line)
+    *size, start_x, start_y, goal_x, goal_y = numbers
+    shape = (size[1], size[0]) if size else None
+    if shape:
+        source.check_size(*shape)
+    length = Decimal(fields[-1].replace(",", "."))
+    return Query(line, fields[1], shape, (start_y, start_x), (goal_y, goal_x), length)

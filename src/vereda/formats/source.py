@@ -1,0 +1,127 @@
+"""A grid file being read: its limits, its companion files and how its faults are worded."""
+
+import os
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from vereda.core.errors import InputError
+from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
+from vereda.grid.grid import check_size
+from vereda.grid.rules import RuleKeywords
+
+MAX_LINES = 2_000_000
+MAX_LINE_LENGTH = 16 * MEGABYTE
+_MAX_BYTES_PER_CELL = 32
+
+_WORD = re.compile(r"[^\W\d_]{2}")
+_WORDS_IN_ROWS = re.compile(r"\b(inf(inity)?|nan|true|false)\b|\b[sg\d]+\b", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def has_words(self) -> bool:
+        """Whether it holds words that no row of a map would, as a title does."""
+        return bool(_WORD.search(self.text) and _WORD.search(_WORDS_IN_ROWS.sub("", self.text)))
+
+
+@dataclass(frozen=True)
+class Source:
+    """
+    Attributes:
+        rules: the caller's, which override the format's own.
+        root: if set, the only folder in which companion files are sought.
+        max_cells, max_side: the caller's limits, below those of any grid.
+    """
+
+    path: Path
+    rules: RuleKeywords = field(default_factory=lambda: RuleKeywords())
+    root: Path | None = None
+    max_cells: int | None = None
+    max_side: int | None = None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def max_bytes(self) -> int:
+        if self.max_cells is None:
+            return MAX_FILE_BYTES
+        return min(MAX_FILE_BYTES, _MAX_BYTES_PER_CELL * self.max_cells + 16 * MEGABYTE)
+
+    def read_bytes(self) -> bytes:
+        return read_bytes(self.path, self.max_bytes)
+
+    @cached_property
+    def text(self) -> str:
+        return read_text(self.path, self.max_bytes)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The lines that are not blank, without the spaces around them."""
+        if max(self.text.count("\n"), self.text.count("\r")) > MAX_LINES:
+            raise self.error(f"it has more than the limit of {MAX_LINES:,} lines.")
+        lines = []
+        for number, text in enumerate(re.split(r"\r{0,2}\n|\r", self.text), 1):
+            if len(text) > MAX_LINE_LENGTH:
+                raise self.error(f"this is over the limit of {MAX_LINE_LENGTH:,} letters.", number)
+            if text.strip().strip(',;\t "'):
+                lines.append(Line(number, text.strip(" \xa0")))
+        if not lines:
+            raise self.error("the file is empty.")
+        return lines
+
+    def error(self, cause: object, line: int | None = None) -> InputError:
+        where = self.path if line is None else f"{self.path}, line {line}"
+        return InputError(f"{where}: {cause}")
+
+    def check_size(self, rows: int, cols: int) -> None:
+        """Call before allocating a map of the size that the file claims."""
+        size = f"{rows:,} x {cols:,} cells"
+        if rows < 1 or cols < 1:
+            raise self.error(f"a map of {size} is empty.")
+        if self.max_cells is not None and rows * cols > self.max_cells:
+            raise self.error(f"a map of {size} is over the limit of {self.max_cells:,} cells.")
+        if self.max_side is not None and max(rows, cols) > self.max_side:
+            raise self.error(f"a map of {size} is over the limit of {self.max_side:,} a side.")
+        try:
+            check_size(rows, cols)
+        except InputError as error:
+            raise self.error(error) from None
+
+    def find(self, reference: str) -> "Source | None":
+        """The file that this one refers to: where it says, or else by its bare name beside it."""
+        name = PureWindowsPath(reference).name
+        if self.root is not None:
+            listed = [path for path in self.root.iterdir() if path.name == name]
+            places = [path for path in listed if not path.is_symlink()]
+        else:
+            places = [self.path.parent / reference.replace("\\", "/"), self.path.parent / name]
+        # Unlike Path.is_file, this answers False for a name that is too long.
+        found = next(filter(os.path.isfile, places), None)
+        return None if found is None else replace(self, path=found)
+
+    def companion(self, reference: str, role: str) -> "Source":
+        found = self.find(reference)
+        if found is None:
+            remedy = "Put it beside this file" if self.root is None else "Supply it with this file"
+            raise self.error(f"its {role} {excerpt(reference, 200)} is missing. {remedy}.")
+        return found
+
+
+def excerpt(text: str, length: int = 30) -> str:
+    """A user's text, quoted and short enough for a message."""
+    text = text.strip()
+    return repr(text if len(text) <= length else text[:length] + "...")
+
+
+def whole(text: str) -> int | None:
+    """`text` as a count or an index, if it is one. Spreadsheets may write 7 as 7.0."""
+    match = re.fullmatch(r"([-+]?[0-9]{1,18})([.,]0*)?", text)
+    return int(match[1]) if match else None

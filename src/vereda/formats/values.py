@@ -1,0 +1,87 @@
+"""Whether the numbers of a matrix stand for walls or for costs."""
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.checks import one_of
+from vereda.core.errors import InputError
+from vereda.formats.source import Source
+from vereda.grid.grid import Grid
+
+VALUES = ("walls", "costs")
+
+
+def grid_from_numbers(
+    source: Source,
+    cells: NDArray[Any],
+    values: str | None,
+    wall: float | None,
+    lines: Sequence[int] | None = None,
+) -> Grid:
+    """The grid that `cells` can only mean, or that `values` or `wall` says they mean.
+
+    Args:
+        lines: the file's line for each row, to say where a fault is.
+    """
+    _check_options(values, wall)
+    if wall is None and (values == "walls" or cells.dtype == bool or not cells.any()):
+        _require(source, cells, ~np.isnan(cells), lines, "is neither open (0) nor a wall.")
+        return Grid.from_walls(cells != 0, **source.rules)
+    is_wall = np.isposinf(cells)
+    if wall is not None:
+        is_wall |= np.isnan(cells) if math.isnan(wall) else cells == wall
+        if wall != 0 and values is None and not cells[~is_wall].any():
+            return Grid.from_walls(is_wall, **source.rules)
+    is_valid = is_wall | (cells > 0)
+    if not is_valid.all():
+        if wall is None and values is None and (cells >= 0).all():
+            raise source.error(_ambiguity(cells))
+        stray = cells.flat[np.argmin(is_valid)]
+        remedy = (
+            f"If it marks a wall, say wall={stray:g} (--wall {stray:g})."
+            if wall is None
+            else f"Only {wall:g} marks a wall."
+        )
+        _require(source, cells, is_valid, lines, f"is no cost, which must be above 0. {remedy}")
+    return Grid.from_costs(np.where(is_wall, np.inf, cells), **source.rules)
+
+
+def _check_options(values: str | None, wall: float | None) -> None:
+    if values is not None:
+        one_of("values", values, VALUES)
+    if wall is not None and not isinstance(wall, Real):
+        raise InputError(f"wall={wall!r} must be the number that marks a wall.")
+    if wall is not None and values == "walls":
+        raise InputError('values="walls" makes every number but 0 a wall. Leave out wall=.')
+
+
+def _ambiguity(cells: NDArray[Any]) -> str:
+    largest = cells.max()
+    if ((cells == 0) | (cells == largest)).all():
+        return (
+            f"it holds only 0 and {largest:g}, so it could be walls or costs. Say which number "
+            f"is a wall: wall={largest:g} (--wall {largest:g}) or wall=0 (--wall 0)."
+        )
+    return (
+        "it holds zeros, so it could be walls or costs. If 0 is a wall and the rest are costs, "
+        'say wall=0 (--wall 0). If 0 is open and the rest are walls, say values="walls" '
+        "(--values walls)."
+    )
+
+
+def _require(
+    source: Source,
+    cells: NDArray[Any],
+    is_valid: NDArray[np.bool_],
+    lines: Sequence[int] | None,
+    cause: str,
+) -> None:
+    if not is_valid.all():
+        row, col = divmod(int(np.argmin(is_valid)), cells.shape[1])
+        line = lines[row] if lines else None
+        raise source.error(f"{cells[row, col]:g} in cell ({row}, {col}) {cause}", line)
