@@ -1,0 +1,128 @@
+"""Search over any state space: `find_path`, `search` and `anytime`."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from typing import Any, Unpack
+
+from vereda.algorithms.anytime import DEFAULT_WEIGHT, Anytime
+from vereda.algorithms.arguments import as_problem
+from vereda.algorithms.best_first import BestFirst
+from vereda.algorithms.bidirectional import Bidirectional
+from vereda.algorithms.breadth_first import BreadthFirst
+from vereda.algorithms.ida import IterativeDeepening
+from vereda.algorithms.search import Search
+from vereda.algorithms.sma import MemoryBounded
+from vereda.core.catalogue import CATALOGUE
+from vereda.core.errors import InputError
+from vereda.core.options import SearchKeywords, SearchOptions
+from vereda.core.problem import Problem, Successors
+from vereda.core.result import Result
+
+SEARCHES: dict[str, type[Search]] = {
+    "astar": BestFirst,
+    "dijkstra": BestFirst,
+    "greedy": BestFirst,
+    "bfs": BreadthFirst,
+    "bidirectional": Bidirectional,
+    "ida": IterativeDeepening,
+    "sma": MemoryBounded,
+}
+
+
+def find_path(
+    start: Hashable | Problem,
+    goal: Hashable = None,
+    successors: Successors | None = None,
+    *,
+    is_goal: Callable[[Any], bool] | None = None,
+    predecessors: Successors | None = None,
+    **keywords: Unpack[SearchKeywords],
+) -> Result:
+    """A cheapest path from `start` to `goal`, over any hashable states.
+
+    Args:
+        start: a state, or a whole `Problem`, such as `grid.problem(start, goal)` gives.
+        goal: a state, or None with `is_goal`.
+        successors: `successors(state)` yields `(next state, cost)`. Costs are 0 or more.
+        is_goal: `is_goal(state)` says whether the search may end there.
+        predecessors: yields `(previous state, cost)`, for bidirectional search.
+        keywords: `algorithm`, `heuristic`, `weight`, the budgets and the rest of `SearchOptions`.
+    """
+    return search(
+        start, goal, successors, is_goal=is_goal, predecessors=predecessors, **keywords
+    ).run()
+
+
+def search(
+    start: Hashable | Problem,
+    goal: Hashable = None,
+    successors: Successors | None = None,
+    *,
+    is_goal: Callable[[Any], bool] | None = None,
+    predecessors: Successors | None = None,
+    **keywords: Unpack[SearchKeywords],
+) -> Search:
+    """The search that `find_path` would run, paused before its first expansion."""
+    options = SearchOptions(**keywords)
+    problem = as_problem(start, goal, successors, is_goal, predecessors, options.heuristic)
+    if options.reverse_heuristic is not None:
+        problem = replace(problem, reverse_heuristic=options.reverse_heuristic)
+    return start_search(problem, options)
+
+
+def anytime(
+    start: Hashable | Problem,
+    goal: Hashable = None,
+    successors: Successors | None = None,
+    *,
+    is_goal: Callable[[Any], bool] | None = None,
+    **keywords: Unpack[SearchKeywords],
+) -> Iterator[Result]:
+    """Yields better and better results, each with its `bound`, and last the optimum.
+
+    It takes the arguments of `find_path`. `weight` (default 3) bounds the first result. The last
+    may repeat the path before it, now proven optimal. Budgets and counters cover the whole run;
+    when a budget ends it, the last result stands. If no path was found, the one result says why.
+    """
+    if keywords.get("algorithm", "auto") not in ("auto", "astar"):
+        raise InputError(
+            f"anytime always runs A*. Leave out algorithm={keywords.get('algorithm')!r}."
+        )
+    keywords["algorithm"] = "astar"
+    if keywords.get("weight") is None:
+        keywords["weight"] = DEFAULT_WEIGHT
+    options = SearchOptions(**keywords)
+    problem = as_problem(start, goal, successors, is_goal, None, options.heuristic)
+    return Anytime(*_fit(problem, options)).results()
+
+
+def solve(problem: Problem, options: SearchOptions) -> Result:
+    """Run a domain's problem. The domain has turned `options.heuristic` into the problem's own."""
+    return start_search(problem, options).run()
+
+
+def start_search(problem: Problem, options: SearchOptions) -> Search:
+    problem, options = _fit(problem, options)
+    return SEARCHES[options.algorithm](problem, options)
+
+
+def _fit(problem: Problem, options: SearchOptions) -> tuple[Problem, SearchOptions]:
+    """Settle the algorithm, and leave the problem just the heuristics that it will use."""
+    if options.algorithm == "auto":
+        options = replace(options, algorithm="astar" if problem.heuristic else "dijkstra")
+    algorithm = CATALOGUE[options.algorithm]
+    if algorithm.grid_only:
+        raise InputError(
+            f"algorithm={algorithm.name!r} ({algorithm.title}) relies on the geometry of a grid. "
+            f"Use Grid.find_path, or choose from: {', '.join(SEARCHES)}."
+        )
+    if problem.heuristic is None and callable(options.heuristic):
+        problem = replace(problem, heuristic=options.heuristic, overestimate=None)
+    if "heuristic" not in algorithm.options:
+        problem = replace(problem, heuristic=None)
+    if algorithm.name != "bidirectional":
+        problem = replace(problem, reverse_heuristic=None)
+        options = replace(options, reverse_heuristic=None)
+    elif problem.reverse_heuristic is None:
+        problem = replace(problem, reverse_heuristic=options.reverse_heuristic)
+    return problem, options

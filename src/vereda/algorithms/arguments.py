@@ -1,0 +1,64 @@
+"""Turns the arguments of the public functions into a checked `Problem`."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from inspect import isroutine
+from typing import Any
+
+from vereda.algorithms.callables import require_function, require_hashable, show
+from vereda.core.errors import InputError
+from vereda.core.options import Heuristic
+from vereda.core.problem import Problem, Successors
+
+
+def as_problem(
+    start: Hashable | Problem,
+    goal: Hashable,
+    successors: Successors | None,
+    is_goal: Callable[[Any], bool] | None,
+    predecessors: Successors | None,
+    heuristic: str | Heuristic | None,
+) -> Problem:
+    """`start` may be a whole Problem; the functions given beside it then replace its own."""
+    if not isinstance(start, Problem):
+        if successors is None:
+            raise InputError("successors is missing. Pass a function that yields (state, cost).")
+        problem = Problem(start, goal, successors, is_goal, predecessors)
+    elif goal is None and successors is None and is_goal is None:
+        problem = start if predecessors is None else replace(start, predecessors=predecessors)
+    else:
+        raise InputError("A Problem holds its own goal and successors. Pass it without them.")
+    if heuristic is not None:
+        problem = _with_heuristic(problem, heuristic)
+    _check(problem)
+    return problem
+
+
+def _with_heuristic(problem: Problem, heuristic: str | Heuristic) -> Problem:
+    if not isinstance(heuristic, str):
+        reverse = problem.reverse_heuristic if problem.overestimate in (None, 1) else None
+        return replace(problem, heuristic=heuristic, reverse_heuristic=reverse, overestimate=None)
+    if heuristic != "zero":
+        raise InputError(
+            f"heuristic={heuristic!r} is a name, and only a grid, graph or puzzle knows what "
+            "names mean. Here, pass a function h(state), or 'zero'."
+        )
+    return replace(problem, heuristic=None, reverse_heuristic=None, overestimate=None)
+
+
+def _check(problem: Problem) -> None:
+    require_hashable("start", problem.start)
+    require_function("successors", problem.successors)
+    for name in ("is_goal", "predecessors", "heuristic", "reverse_heuristic"):
+        if (function := getattr(problem, name)) is not None:
+            require_function(name, function)
+    if problem.is_goal is not None:
+        return
+    require_hashable("goal", problem.goal)
+    if problem.goal is None:
+        raise InputError("goal is None. Pass a goal state, or a test as is_goal=.")
+    if isroutine(problem.goal) and not callable(problem.start):
+        raise InputError(
+            f"goal is the function {show(problem.goal)}. "
+            "To use it as a test, pass None for the goal, and the function as is_goal=."
+        )

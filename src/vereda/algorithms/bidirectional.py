@@ -1,0 +1,155 @@
+"""Bidirectional A* and Dijkstra: one search from each end."""
+
+import math
+from collections.abc import Mapping
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import Any
+
+from vereda.algorithms.callables import checked_steps, lower_bound, show
+from vereda.algorithms.node import STATE, F, G, H, Node, lineage
+from vereda.algorithms.open_list import open_list
+from vereda.algorithms.rounding import STEP_NOISE, is_cheaper
+from vereda.algorithms.search import Loop, Search
+from vereda.core.errors import InputError
+from vereda.core.options import Heuristic, SearchOptions
+from vereda.core.problem import Problem, Successors
+from vereda.core.trace import EventKind
+
+
+class Half:
+    """The search from one end."""
+
+    def __init__(self, steps: Successors, estimate: Heuristic, queue: str, backward: bool) -> None:
+        self.steps = steps
+        self.estimate = estimate
+        self.backward = backward
+        self.best: dict[Any, Node] = {}
+        self.open: dict[Any, Node] = {}
+        self._by_f = open_list(queue)
+        self._by_g: list[tuple[float, Node]] = []
+
+    def add(self, node: Node) -> None:
+        self.best[node[STATE]] = self.open[node[STATE]] = node
+        self._by_f.push(node)
+        heappush(self._by_g, (node[G], node))
+
+    def take(self) -> Node:
+        self.least_f()
+        return self.open.pop(self._by_f.pop()[STATE])
+
+    def least_f(self) -> float:
+        while not self._is_open(self._by_f.peek()):
+            self._by_f.pop()
+        return self._by_f.peek()[F]
+
+    def least_g(self) -> float:
+        while not self._is_open(self._by_g[0][1]):
+            heappop(self._by_g)
+        return self._by_g[0][0]
+
+    def _is_open(self, node: Node) -> bool:
+        return self.open.get(node[STATE]) is node
+
+
+class Bidirectional(Search):
+    """Grows whichever half has fewer open states, and keeps the cheapest meeting.
+
+    The first meeting need not be the cheapest. A path not yet seen passes through an open state
+    of each half, so it costs at least either half's least f, and at least the sum of their least
+    g. The search ends when the best meeting costs no more than that. States are reopened, so
+    this holds for heuristics that are only admissible.
+
+    `open` and `closed` cover both halves. `g`, `h`, `f` and `path_to` speak of the forward half
+    where it holds the state, and otherwise of the backward half, which starts at the goal.
+    """
+
+    def __init__(self, problem: Problem, options: SearchOptions) -> None:
+        super().__init__(problem, options)
+        if problem.is_goal is not None:
+            raise InputError(
+                "Bidirectional search sets out from the goal, so it needs one goal state and "
+                "cannot take is_goal= or several goals. Use algorithm='astar'."
+            )
+        if (predecessors := problem.predecessors) is None:
+            raise InputError(
+                "Bidirectional search needs predecessors=, which yields (previous state, cost). "
+                "If every step can be taken both ways at the same cost, "
+                "pass predecessors=successors."
+            )
+        is_start = {problem.start}.__contains__
+        self._forward = Half(self._steps, self._estimate, options.queue, backward=False)
+        self._backward = Half(
+            lambda state: checked_steps(predecessors, state, "predecessors"),
+            lower_bound(problem.reverse_heuristic, is_start, "reverse_heuristic"),
+            options.queue,
+            backward=True,
+        )
+        self._meeting: tuple[Node, Node] | None = None
+        self._meeting_cost = math.inf
+
+    def _loop(self) -> Loop:
+        forward, backward = self._forward, self._backward
+        self._reach(forward, self.problem.start, 0.0, None)
+        self._reach(backward, self.problem.goal, 0.0, None)
+        while forward.open and backward.open and not (self.expanded and self._is_settled()):
+            while self.expanded >= self._pause_at:
+                yield
+            half = forward if len(forward.open) <= len(backward.open) else backward
+            node = half.take()
+            self.expanded += 1
+            self._emit(EventKind.EXPANDED, node, half.backward)
+            for neighbour, cost in half.steps(node[STATE]):
+                self._reach(half, neighbour, node[G] + cost, node)
+        return None if self._meeting is None else self._join(*self._meeting)
+
+    def _reach(self, half: Half, state: Any, g: float, parent: Node | None) -> None:
+        known = half.best.get(state)
+        if known and not (g < known[G] if state in half.open else is_cheaper(g, known[G])):
+            return
+        h = known[H] if known else half.estimate(state)
+        if self._is_hopeless(g, h):
+            return
+        f = g + h
+        if parent and math.isclose(f, parent[G] + parent[H], rel_tol=STEP_NOISE):
+            f = parent[F]  # Equal but for rounding, so let the tie-break decide.
+        self.generated += 1
+        node = (min(f, known[F]) if known else f, h, -self.generated, g, h, state, parent)
+        half.add(node)
+        self._emit(EventKind.IMPROVED if known else EventKind.OPENED, node, half.backward)
+
+        other = (self._forward if half.backward else self._backward).best.get(state)
+        if other and g + other[G] < self._meeting_cost and not self._is_hopeless(g + other[G], 0):
+            self._meeting = (other, node) if half.backward else (node, other)
+            self._meeting_cost = g + other[G]
+
+    def _is_settled(self) -> bool:
+        """Whether no unseen path can be both cheaper than the best meeting and within max_cost."""
+        least_g = self._forward.least_g() + self._backward.least_g()
+        if self._meeting is None:
+            return self._is_hopeless(least_g, 0.0)
+        least = max(least_g, self._forward.least_f(), self._backward.least_f())
+        return not is_cheaper(least, self._meeting_cost, STEP_NOISE)
+
+    def _join(self, node: Node, from_goal: Node) -> Node:
+        """Carry the forward path on to the goal, making sure that each step can be taken."""
+        for here, there in pairwise(reversed(lineage(from_goal))):
+            costs = (cost for state, cost in self._steps(here[STATE]) if state == there[STATE])
+            cost = min(costs, default=math.inf)
+            if not math.isclose(there[G] + cost, here[G]):
+                found = "no such step" if cost == math.inf else f"the cost {cost:g}"
+                raise InputError(
+                    f"predecessors({show(there[STATE])}) gives a step from {show(here[STATE])} "
+                    f"of cost {here[G] - there[G]:g}, but successors({show(here[STATE])}) gives "
+                    f"{found}. predecessors= must give the same steps, reversed."
+                )
+            g, h = node[G] + cost, self._estimate(there[STATE])
+            node = (g + h, h, 0, g, h, there[STATE], node)
+        return node
+
+    def _nodes(self) -> Mapping[Any, Node]:
+        return self._backward.best | self._forward.best
+
+    def _open_nodes(self) -> list[Node]:
+        halves = sorted((self._forward, self._backward), key=lambda half: len(half.open))
+        return [node for half in halves for node in sorted(half.open.values())]
