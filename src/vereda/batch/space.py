@@ -116,6 +116,7 @@ def _listed(argument: str, items: Iterable[Any]) -> list[Any]:
 
 
 def _pair(index: int, pair: Any) -> tuple[Any, Any]:
-    if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
+    is_row = isinstance(pair, tuple | list) or (isinstance(pair, np.ndarray) and pair.ndim > 0)
+    if not is_row or len(pair) != 2:
         raise InputError(f"pairs[{index}]={pair!r} must be a (start, goal) pair.")
     return pair[0], pair[1]

@@ -2,12 +2,10 @@
 
 import re
 
-DECIMAL_MARKS = (".", ",")
-
 
 def _pattern(mark: str, separator: str) -> re.Pattern[str]:
     whole = rf"\d*|[1-9]\d{{0,2}}(?:[{separator}'\u2019\s]\d{{3}})+"
-    return re.compile(rf"([-+]?)({whole})(?:[{mark}](\d*))?([eE][-+]?\d+)?", re.UNICODE)
+    return re.compile(rf"([-+]?)({whole})(?:[{mark}](\d*))?([eE][-+]?\d+)?")
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from vereda.core.errors import InputError
@@ -40,8 +40,8 @@ class Table:
     separator: str
     header: list[str]
     columns: dict[str, int]
-    rows: list[list[str]]
-    lines: list[int]
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,14 +57,11 @@ class Table:
         place = self.columns[column]
         return [row[place] if place < len(row) else "" for row in self.rows]
 
-    def numbers(
-        self, column: str, *, thousands: bool = True, decimal: str | None = None
-    ) -> list[float]:
+    def numbers(self, column: str, *, thousands: bool = True) -> list[float]:
         """A column of numbers, with decimal points or commas.
 
         Args:
             thousands: False if no value can reach 1,000, as in degrees. Then `1,234` is clear.
-            decimal: the decimal mark, if the caller was told it.
         """
         texts = self.texts(column)
         meanings = {text: readings(text, thousands=thousands) for text in set(texts)}
@@ -72,8 +69,6 @@ class Table:
         numbers = []
         for row, text in enumerate(texts):
             values = meanings[text]
-            if decimal is not None:
-                values = {mark: value for mark, value in values.items() if mark == decimal}
             if not values:
                 fault = f"{text!r} is not a number" if text else "is empty"
                 raise InputError(f"{self.where(row)}: the {column} {fault}.")
@@ -112,18 +107,19 @@ def read_table(
     tops = {separator: _top_rows(text, separator) for separator in _SEPARATORS}
     for separator, top in tops.items():
         for line, cells in top:
+            # `u,v,3` is an edge, and `# from a to b` a remark.
+            is_data = by_place and len(cells) == len(required) + 1 and readings(cells[-1])
+            if is_data or (separator == " " and _is_remark(cells)):
+                continue
             if all(_place(titles, cells) is not None for titles in required.values()):
                 columns = _columns(f"{file}, line {line}", wanted, cells)
-                table = Table(file, separator, cells, columns, [], [])
-                return _filled(table, text, line + 1, len(cells))
-    if by_place:
-        # Semicolons first: with no header to go by, a comma may be a decimal mark.
-        for separator in (";", "\t", "|", ",", " "):
-            body = [row for row in tops[separator] if not row[1][0].startswith(("#", "%"))]
-            line, cells = body[0] if body else (0, [])
-            if len(required) <= len(cells) <= len(wanted) and readings(cells[-1]):
-                columns = dict(zip(wanted, range(len(cells)), strict=False))
-                return _filled(Table(file, separator, [], columns, [], []), text, line, len(cells))
+                return _filled(Table(file, separator, cells, columns), text, line + 1, len(cells))
+    # Semicolons first: with no header to go by, a comma may be a decimal mark.
+    for separator in (";", "\t", "|", ",", " ") if by_place else ():
+        line, cells = next((row for row in tops[separator] if not _is_remark(row[1])), (0, []))
+        if len(required) <= len(cells) <= len(wanted) and readings(cells[-1]):
+            columns = dict(zip(wanted, range(len(cells)), strict=False))
+            return _filled(Table(file, separator, [], columns), text, line, len(cells))
     choices = "; ".join(" or ".join(titles[:3]) for titles in required.values())
     first_line = text.lstrip()[:80].splitlines()[:1]
     found = f"It begins {first_line[0]!r}" if first_line else "It is empty"
@@ -148,8 +144,9 @@ def _defused(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _rows(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    stream = io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
     for row in reader:
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
@@ -170,7 +167,7 @@ def _place(titles: Sequence[str], header: list[str]) -> int | None:
     for title in titles:
         if title in header:
             return header.index(title)
-        if plain_title(title) in plain:
+        if plain_title(title) and plain_title(title) in plain:
             return plain.index(plain_title(title))
     return None
 
@@ -187,10 +184,17 @@ def _columns(where: str, wanted: Titles, header: list[str]) -> dict[str, int]:
     return columns
 
 
+def _is_remark(cells: list[str]) -> bool:
+    return re.match(r"[#%](\s|$)", cells[0]) is not None
+
+
 def _filled(table: Table, text: str, first_line: int, width: int) -> Table:
+    line = 0
     try:
-        for line, cells in _rows(text, table.separator):
-            if line < first_line or cells == table.header:
+        for line, cells in _rows(text, table.separator, strict=True):
+            # Joined files repeat their header, but a row of just two names may be an edge.
+            is_header = cells == table.header and width > 2
+            if line < first_line or is_header or (not table.header and _is_remark(cells)):
                 continue
             table.rows.append(cells)
             table.lines.append(line)
@@ -200,5 +204,7 @@ def _filled(table: Table, text: str, first_line: int, width: int) -> Table:
                     f"Put quotes around any cell that holds {table.separator!r}."
                 )
     except csv.Error as error:
-        raise InputError(f"{table.file}: {error}. Is a quotation mark left open?") from error
+        raise InputError(
+            f"{table.file}, after line {line}: {error}. Check that its quotation marks pair up."
+        ) from error
     return table

@@ -1,0 +1,31 @@
+"""Node names and one-way marks, as files of edges spell them."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from vereda.core.errors import InputError
+
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_FORWARD = ("yes", "y", "true", "1", "1.0")
+_BACKWARD = ("-1", "-1.0", "reverse")
+_BOTH = ("no", "n", "false", "0", "0.0", "alternating", "reversible")
+
+
+def typed_names(texts: Iterable[str]) -> dict[str, Any]:
+    """Each name as an integer if all are plain integers. One such as `007` keeps them all text."""
+    distinct = dict.fromkeys(texts)
+    are_integers = all(map(_PLAIN_INTEGER.fullmatch, distinct))
+    return {text: int(text) if are_integers else text for text in distinct}
+
+
+def direction(mark: object, where: str) -> int:
+    """What a `oneway` value means: 1 as written, -1 against that, 0 both ways."""
+    text = "" if mark is None else str(mark).strip().lower()
+    if text in _FORWARD:
+        return 1
+    if text in _BACKWARD:
+        return -1
+    if text in _BOTH or not text:
+        return 0
+    raise InputError(f"{where}: oneway is {mark!r}. Write yes, no, or -1 for the other way.")

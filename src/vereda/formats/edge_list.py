@@ -1,0 +1,133 @@
+"""CSV edge lists, and CSV lists of where their nodes lie."""
+
+from typing import Any
+
+import numpy as np
+
+from vereda.core.errors import InputError
+from vereda.core.points import XY, LatLon
+from vereda.formats.edge_fields import direction, typed_names
+from vereda.formats.numerals import readings
+from vereda.formats.table import Table, plain_title, read_table
+from vereda.graph.coordinates import place
+from vereda.graph.edges import Edges, named_edges
+from vereda.storage.atomic import FilePath
+
+_SOURCE = "source from u src origin start tail node1 from_node from_id source_id origem origen de"
+_TARGET = "target to v dst destination end head node2 to_node to_id target_id dest destino para"
+_COST = "cost weight custo peso"
+_MEASURES = "length distance dist time travel_time duration seconds minutes km miles metres meters"
+_NOT_COSTS = "id key index name label type oneway"
+_NODE = "id node node_id osmid name"
+
+
+def read_edges(
+    file: FilePath,
+    coordinates: FilePath | None,
+    weight: str | None,
+    source: str | None,
+    target: str | None,
+) -> Edges:
+    required = {
+        "source": [source] if source else _SOURCE.split(),
+        "target": [target] if target else _TARGET.split(),
+    }
+    optional = {"cost": _COST.split(), "oneway": ["oneway"], "type": ["type"]}
+    if weight not in ("auto", None):
+        del optional["cost"]
+        required["cost"] = [str(weight)]
+    table = read_table(
+        file, required, optional, by_place=not (source or target or required.get("cost"))
+    )
+    if not table.header and "oneway" in table:
+        raise InputError(
+            f"{file} has over three columns, so it needs a header: source, target, cost."
+        )
+    if not len(table):
+        raise InputError(f"{file} has a header but no edges.")
+
+    starts, ends = _names(table, "source"), _names(table, "target")
+    directions = _directions(table)
+    for row in np.flatnonzero(directions < 0):
+        starts[row], ends[row] = ends[row], starts[row]
+    points = {} if coordinates is None else _read_points(coordinates)
+    name = typed_names([*starts, *ends, *points])
+    edges = named_edges(
+        [name[text] for text in starts],
+        [name[text] for text in ends],
+        _costs(table, weight),
+        table.where,
+        [name[text] for text in points],
+    )._replace(two_way=directions == 0)
+    if coordinates is None:
+        return edges
+    return edges._replace(placement=place(edges.names, {name[key]: points[key] for key in points}))
+
+
+def _names(table: Table, column: str) -> list[str]:
+    texts = table.texts(column)
+    if "" in texts:
+        raise InputError(f"{table.where(texts.index(''))}: the {column} is empty. Name a node.")
+    return texts
+
+
+def _directions(table: Table) -> Any:
+    if "oneway" in table:
+        marks = enumerate(table.texts("oneway"))
+        return np.array([direction(mark, table.where(row)) for row, mark in marks])
+    if "type" in table:  # as Gephi writes it
+        return np.array([int(kind.lower() != "undirected") for kind in table.texts("type")])
+    return np.ones(len(table))
+
+
+def _costs(table: Table, weight: str | None) -> list[float]:
+    if weight == "auto" and "cost" not in table:
+        _find_cost_column(table)
+    if weight is None or "cost" not in table:
+        return [1.0] * len(table)
+    return table.numbers("cost")
+
+
+def _find_cost_column(table: Table) -> None:
+    """With no column called cost, take the one other that holds numbers, if that is plain."""
+    ignored = ["", *_NOT_COSTS.split()]
+    candidates = {
+        column: plain_title(title)
+        for column, title in enumerate(table.header)
+        if column not in table.columns.values()
+        and plain_title(title) not in ignored
+        and any(readings(row[column].strip("$€£%kmhins ")) for row in table.rows if row[column:])
+    }
+    measures = [plain_title(title) for title in _MEASURES.split()]
+    chosen = [column for column in candidates if candidates[column] in measures] or [*candidates]
+    if len(chosen) > 1:
+        titles = ", ".join(repr(table.header[column]) for column in chosen)
+        raise InputError(
+            f"{table.file} has several columns that could be the cost: {titles}. "
+            "Choose one with weight=, or give it the title 'cost'."
+        )
+    if chosen:
+        table.columns["cost"] = chosen[0]
+
+
+def _read_points(file: FilePath) -> dict[str, LatLon | XY]:
+    axes = {
+        "latitude": ["lat", "latitude"],
+        "longitude": ["lon", "longitude", "lng", "long"],
+        "x": ["x"],
+        "y": ["y"],
+    }
+    table = read_table(file, {"node": _NODE.split()}, axes)
+    points: list[LatLon | XY]
+    if "latitude" in table and "longitude" in table:
+        degrees = (table.numbers(axis, thousands=False) for axis in ("latitude", "longitude"))
+        points = list(map(LatLon, *degrees))
+    elif "x" in table and "y" in table:
+        points = list(map(XY, table.numbers("x"), table.numbers("y")))
+    else:
+        raise InputError(f"{file} needs the columns lat and lon, or x and y.")
+    placed: dict[str, LatLon | XY] = {}
+    for row, (name, point) in enumerate(zip(_names(table, "node"), points, strict=True)):
+        if placed.setdefault(name, point) != point:
+            raise InputError(f"{table.where(row)}: node {name!r} already has another place.")
+    return placed

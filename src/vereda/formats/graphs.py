@@ -1,0 +1,102 @@
+"""`read_graph`, which picks a reader by the file's name."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vereda.core.errors import InputError
+from vereda.formats.saved import is_saved, open_saved
+from vereda.storage.atomic import FilePath
+
+if TYPE_CHECKING:
+    from vereda.graph.edges import Edges
+    from vereda.graph.graph import Graph
+
+_FORMATS = {
+    ".csv": "table",
+    ".tsv": "table",
+    ".txt": "table",
+    ".edgelist": "table",
+    ".gr": "dimacs",
+    ".graphml": "graphml",
+    ".geojson": "geojson",
+    ".json": "geojson",
+}
+_OPTIONS = {
+    "table": ("coordinates", "weight", "directed", "source", "target"),
+    "dimacs": ("coordinates", "directed"),
+    "graphml": ("weight", "directed"),
+    "geojson": ("weight", "directed"),
+    "saved": (),
+}
+
+
+def read_graph(
+    file: FilePath,
+    coordinates: FilePath | None = None,
+    *,
+    weight: str | None = "auto",
+    directed: bool | None = None,
+    source: str | None = None,
+    target: str | None = None,
+) -> "Graph":
+    """A graph from a CSV edge list, DIMACS, GraphML or GeoJSON lines, gzipped or not.
+
+    Args:
+        coordinates: a DIMACS `.co` file, or for an edge list a CSV of nodes.
+        weight: the column, attribute or property that holds costs; None for a cost of 1.
+        directed: overrides the file. False opens every edge both ways, and True only as written.
+        source, target: the titles of an edge list's two node columns, if they are unusual.
+    """
+    from vereda.graph.edges import is_two_way
+    from vereda.graph.graph import Graph
+
+    kind = "saved" if is_saved(file) else _FORMATS.get(_suffix(file))
+    if kind is None:
+        raise InputError(
+            f"Cannot tell the format of {file} from its name. A graph's file ends in one of "
+            f"{', '.join(_FORMATS)}, with or without .gz. For OpenStreetMap, use read_roads."
+        )
+    given = {"coordinates": coordinates, "directed": directed, "source": source, "target": target}
+    for option, value in (*given.items(), ("weight", weight)):
+        if value != ("auto" if option == "weight" else None) and option not in _OPTIONS[kind]:
+            raise InputError(f"{option}={value!r} does not apply to {file}. Leave it out.")
+    if not (weight is None or isinstance(weight, str)):
+        raise InputError(f"weight={weight!r} must be the name of a column or attribute, or None.")
+    two_way = None if directed is None else is_two_way(directed)
+
+    if kind == "saved":
+        if not isinstance(space := open_saved(file), Graph):
+            raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
+        return space
+    edges = _read_edges(kind, file, coordinates, weight, source, target)
+    return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
+
+
+def is_graph_file(file: FilePath) -> bool:
+    """Whether the name of `file` is one that `read_graph` knows, saved files aside."""
+    return _suffix(file) in _FORMATS
+
+
+def _suffix(file: FilePath) -> str:
+    return Path(Path(file).name.lower().removesuffix(".gz")).suffix
+
+
+def _read_edges(
+    kind: str,
+    file: FilePath,
+    coordinates: FilePath | None,
+    weight: str | None,
+    source: str | None,
+    target: str | None,
+) -> "Edges":
+    from vereda.formats import dimacs, edge_list, geojson_lines, graphml
+
+    match kind:
+        case "table":
+            return edge_list.read_edges(file, coordinates, weight, source, target)
+        case "dimacs":
+            return dimacs.read_edges(file, coordinates)
+        case "graphml":
+            return graphml.read_edges(file, weight)
+        case _:
+            return geojson_lines.read_edges(file, weight)

@@ -1,0 +1,105 @@
+"""Where a graph's nodes lie, on a plane or on the Earth."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.core.points import XY, LatLon
+from vereda.graph.names import Names
+
+MAX_COORDINATE = 1e100
+
+
+class Placement(NamedTuple):
+    """`points[id]` is a node's (lat, lon) if `geographic`, and otherwise its (x, y)."""
+
+    points: NDArray[np.float64]
+    geographic: bool
+
+    def point(self, node: int) -> LatLon | XY:
+        return (LatLon if self.geographic else XY)(*self.points[node].tolist())
+
+    def nearest(self, point: Any) -> int:
+        kind = LatLon if self.geographic else XY
+        if not isinstance(point, kind):
+            raise InputError(f"point={point!r} must be a {kind.__name__}, as this graph's are.")
+        spot = _as_numbers(point)
+        if spot is None or not _are_valid(spot, self.geographic):
+            raise InputError(f"point={point!r} must be {_wanted(self.geographic)}.")
+        if self.geographic:
+            return int(np.argmin(great_circle_metres(self.points, spot)))
+        return int(np.argmin(np.hypot(*(self.points - spot).T)))
+
+
+def place(names: Names, coordinates: Mapping[Any, Any]) -> Placement:
+    """The placement that gives each node `coordinates[name]`: a LatLon, or else an (x, y)."""
+    nodes = names.array.tolist()
+    for name in nodes:
+        if name not in coordinates:
+            raise InputError(
+                f"Node {name!r} has no coordinates. Give them for every node, or for none."
+            )
+    return place_in_order(names, [coordinates[name] for name in nodes])
+
+
+def place_in_order(names: Names, points: Sequence[Any] | NDArray[Any]) -> Placement:
+    if len(points) != len(names.array):
+        raise InputError(f"There are {len(points):,} coordinates for {len(names.array):,} nodes.")
+    are_on_earth = {isinstance(point, LatLon) for point in points}
+    if len(are_on_earth) > 1:
+        raise InputError("Some coordinates are LatLon and some are not. Use one kind for all.")
+    numbers = _as_numbers(points) if len(points) else np.empty((0, 2))
+    if numbers is None or numbers.ndim != 2:
+        for name, point in zip(names.array.tolist(), points, strict=True):
+            if (pair := _as_numbers(point)) is None or pair.ndim != 1:
+                raise InputError(f"Node {name!r} is at {point!r}, which must be two numbers.")
+    return checked_placement(names, np.asarray(numbers), True in are_on_earth)
+
+
+def checked_placement(names: Names, points: NDArray[np.float64], geographic: bool) -> Placement:
+    placement = Placement(points, geographic)
+    for node in np.flatnonzero(~_are_valid(points, geographic))[:1]:
+        raise InputError(
+            f"Node {names.array.item(node)!r} is at {placement.point(node)}, "
+            f"which must be {_wanted(geographic)}."
+        )
+    return placement
+
+
+def is_in_degrees(reference_system: object) -> bool:
+    """Whether a name such as `epsg:4326` means longitude and latitude, and not a projection."""
+    # EPSG keeps the codes 4000 to 4999 mainly for geographic systems.
+    pattern = r"crs:?84|longlat|latlong|^wgs ?84$|^geog|^4\d{3}$|^\S*epsg\W+4\d{3}$"
+    return re.search(pattern, str(reference_system).lower()) is not None
+
+
+def great_circle_metres(
+    starts: NDArray[np.float64], ends: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Between arrays of (lat, lon)."""
+    (lat1, lon1), (lat2, lon2) = np.radians(starts).T, np.radians(ends).T
+    across = np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
+    haversine = np.minimum(np.sin((lat2 - lat1) / 2) ** 2 + across, 1)
+    metres: NDArray[np.float64] = 2 * 6_371_008.8 * np.arcsin(np.sqrt(haversine))
+    return metres
+
+
+def _as_numbers(points: Any) -> NDArray[np.float64] | None:
+    try:
+        numbers = np.asarray(points, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return numbers if numbers.shape[-1:] == (2,) else None
+
+
+def _are_valid(points: NDArray[np.float64], geographic: bool) -> Any:
+    # Some data counts longitude from 0 to 360.
+    return (np.abs(points) <= ((90, 360) if geographic else MAX_COORDINATE)).all(axis=-1)
+
+
+def _wanted(geographic: bool) -> str:
+    return "a latitude (-90 to 90), then a longitude" if geographic else "two finite numbers"

@@ -1,0 +1,181 @@
+"""Checked edges between ids: what every source of a graph is turned into."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.graph.coordinates import Placement, place, place_in_order
+from vereda.graph.names import Names, index_names, numbered
+
+MAX_COST = 1e290
+"""No path over such edges adds up to infinity, which would read as unreachable."""
+
+Where = Callable[[int], str]
+"""Says where the edge with some index came from."""
+
+_NUMBERS = (Real, Decimal, np.bool_)
+
+
+class Edges(NamedTuple):
+    """Edge `i` leads from `tails[i]` to `heads[i]`, and back too where `two_way` says so."""
+
+    names: Names
+    tails: NDArray[Any]
+    heads: NDArray[Any]
+    costs: NDArray[np.float64]
+    two_way: bool | NDArray[np.bool_]
+    placement: Placement | None = None
+
+    def arcs(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """Tails, heads and costs, for each direction that is open."""
+        is_open = self.costs < math.inf
+        has_reverse = is_open & self.two_way
+        return (
+            np.concatenate([self.tails[is_open], self.heads[has_reverse]]),
+            np.concatenate([self.heads[is_open], self.tails[has_reverse]]),
+            np.concatenate([self.costs[is_open], self.costs[has_reverse]]),
+        )
+
+
+def edges_from_list(
+    edges: Iterable[Any],
+    directed: bool,
+    nodes: Iterable[Any],
+    coordinates: Mapping[Any, Any] | None,
+) -> Edges:
+    if not (coordinates is None or isinstance(coordinates, Mapping)):
+        raise InputError("coordinates= must be a dict from each node's name to its point.")
+    rows = _rows(edges)
+    starts, ends = [row[0] for row in rows], [row[1] for row in rows]
+    costs = [row[2] if len(row) == 3 else 1 for row in rows]
+
+    def where(index: int) -> str:
+        return f"edges[{index}], from {starts[index]!r} to {ends[index]!r}"
+
+    named = named_edges(starts, ends, costs, where, [*nodes, *(coordinates or ())])
+    placement = None if coordinates is None else place(named.names, coordinates)
+    return named._replace(two_way=is_two_way(directed), placement=placement)
+
+
+def edges_from_scipy(
+    matrix: Any, directed: bool, coordinates: Sequence[Any] | NDArray[Any] | None
+) -> Edges:
+    from scipy import sparse
+
+    if not sparse.issparse(matrix):
+        raise InputError(
+            f"from_scipy takes a sparse matrix, not a {type(matrix).__name__}. "
+            "If zero means no edge, pass scipy.sparse.csr_array(matrix)."
+        )
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.dtype.kind not in "biuf":
+        raise InputError(
+            f"The matrix is {matrix.shape} of {matrix.dtype}. It must be square, of real numbers."
+        )
+    names = numbered(0, matrix.shape[0])
+    entries = matrix.tocoo()
+    # Block matrices pad their blocks with zeros that nobody meant as edges.
+    kept = entries.data != 0 if matrix.format == "bsr" else slice(None)
+    tails, heads = entries.row[kept], entries.col[kept]
+    costs = checked_costs(entries.data[kept], lambda i: f"matrix[{tails[i]}, {heads[i]}]")
+    if isinstance(coordinates, Mapping):
+        placement = place(names, coordinates)
+    else:
+        placement = None if coordinates is None else place_in_order(names, coordinates)
+    return Edges(names, tails, heads, costs, is_two_way(directed), placement)
+
+
+def named_edges(
+    starts: Sequence[Any],
+    ends: Sequence[Any],
+    costs: Sequence[Any],
+    where: Where,
+    nodes: Sequence[Any] = (),
+) -> Edges:
+    """One-way edges between names. `nodes` may add names that no edge has."""
+    mentions = [*starts, *ends, *nodes]
+    count = len(starts)
+    try:
+        names, ids = index_names(mentions)
+        are_fit = names.array.dtype != object or all(map(_can_name_a_node, names.array))
+    except TypeError:
+        are_fit = False
+    if not are_fit:
+        index = next(i for i, name in enumerate(mentions) if not _can_name_a_node(name))
+        raise InputError(
+            f"{where(index % count) if index < 2 * count else 'nodes'}: {mentions[index]!r} "
+            "cannot name a node. Use a number, a string, a tuple or another hashable value."
+        )
+    return Edges(names, ids[:count], ids[count : 2 * count], checked_costs(costs, where), False)
+
+
+def checked_costs(given: Sequence[Any] | NDArray[Any], where: Where) -> NDArray[np.float64]:
+    if isinstance(given, np.ndarray):
+        costs = given.astype(np.float64)
+    else:
+        costs = np.fromiter(map(_as_float, given), np.float64, len(given))
+    is_fit = ((costs >= 0) & (costs <= MAX_COST)) | (costs == math.inf)
+    for index in np.flatnonzero(~is_fit)[:1].tolist():
+        cost = given.item(index) if isinstance(given, np.ndarray) else given[index]
+        raise InputError(
+            f"{where(index)}: the cost {cost!r} must be a number from 0 to {MAX_COST:g}, "
+            "or inf for a closed edge."
+        )
+    return costs
+
+
+def is_two_way(directed: object) -> bool:
+    if not isinstance(directed, bool | np.bool_):
+        raise InputError(f"directed={directed!r} must be True or False.")
+    return not directed
+
+
+def _rows(edges: Iterable[Any]) -> list[Any]:
+    if isinstance(edges, np.ndarray):
+        edges = _array_rows(edges)
+    if isinstance(edges, str | bytes | Mapping) or not isinstance(edges, Iterable):
+        raise InputError(
+            f"edges must be a list of (from, to, cost), not a {type(edges).__name__}. "
+            "For a file, use read_graph."
+        )
+    rows = list(edges)
+    for index, row in enumerate(rows):
+        if not isinstance(row, tuple | list | np.ndarray) or len(row) not in (2, 3):
+            raise InputError(f"edges[{index}]={row!r} must be (from, to, cost) or (from, to).")
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"edges[{index}]={row!r} and edges[0]={rows[0]!r} differ in length. "
+                "Give a cost for every edge, or for none."
+            )
+    return rows
+
+
+def _array_rows(edges: NDArray[Any]) -> Any:
+    """Fractional costs make a whole array float, but its node names were meant as integers."""
+    if edges.ndim == 2 and edges.dtype.kind == "f":
+        ends = edges[:, :2]
+        if (np.abs(ends) < 2**53).all() and (ends == ends.round()).all():
+            edges = edges.astype(object)
+            edges[:, :2] = ends.astype(np.int64)
+    return edges.tolist()
+
+
+def _can_name_a_node(name: Any) -> bool:
+    """None and NaN are how tables spell a missing value."""
+    try:
+        hash(name)
+        return name is not None and bool(name == name)
+    except TypeError:
+        return False
+
+
+def _as_float(cost: Any) -> float:
+    try:
+        return float(cost) if type(cost) in (float, int) or isinstance(cost, _NUMBERS) else math.nan
+    except (OverflowError, ValueError):
+        return math.nan

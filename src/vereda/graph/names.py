@@ -1,0 +1,158 @@
+"""The caller's node names, and the ids 0..n-1 that a network knows them by."""
+
+import json
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.core.points import XY, LatLon
+from vereda.storage.container import Arrays
+
+MAX_NODES = 50_000_000
+MAX_NAME_NESTING = 32
+
+_POINT_TYPES = {"LatLon": LatLon, "XY": XY}
+_INT64 = range(-(2**63), 2**63)
+
+
+class Names(ABC):
+    """`array[id]` is a node's name."""
+
+    array: NDArray[Any]
+
+    @abstractmethod
+    def find(self, name: Any) -> int | None:
+        """The id of `name`, if it is a node. Names that are equal, such as 1 and 1.0, are one."""
+
+    @abstractmethod
+    def to_arrays(self) -> Arrays: ...
+
+
+class IntegerNames(Names):
+    """Rising integers. They need no dictionary, so millions of them are ready at once."""
+
+    def __init__(self, rising: NDArray[np.int64]) -> None:
+        self.array = rising
+        self._count = len(rising)
+        self._first = int(rising[0]) if self._count else 0
+        self._has_gaps = self._count > 0 and int(rising[-1]) - self._first >= self._count
+        # A memoryview yields Python ints several times faster than an array.
+        self._values = rising.data.cast("B").cast("q") if self._has_gaps else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return IntegerNames, (self.array,)
+
+    def find(self, name: Any) -> int | None:
+        if type(name) is not int and (name := _as_int(name)) is None:
+            return None
+        if self._values is None:
+            node: int = name - self._first
+            return node if 0 <= node < self._count else None
+        node = bisect_left(self._values, name)
+        return node if node < self._count and self._values[node] == name else None
+
+    def to_arrays(self) -> Arrays:
+        return {"integer_names": self.array}
+
+
+class AnyNames(Names):
+    def __init__(self, distinct: Sequence[Hashable]) -> None:
+        self.array = np.fromiter(distinct, object, len(distinct))
+        self._ids = {name: node for node, name in enumerate(distinct)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AnyNames, (self.array.tolist(),)
+
+    def find(self, name: Any) -> int | None:
+        try:
+            return self._ids.get(name)
+        except TypeError:
+            return None
+
+    def to_arrays(self) -> Arrays:
+        text = json.dumps([_encoded(name) for name in self.array], separators=(",", ":"))
+        return {"json_names": np.frombuffer(text.encode(), np.uint8)}
+
+
+def numbered(first: int, count: int) -> Names:
+    check_node_count(count)
+    return IntegerNames(np.arange(first, first + count, dtype=np.int64))
+
+
+def index_names(mentions: Sequence[Any]) -> tuple[Names, NDArray[np.intp]]:
+    """The distinct names among `mentions`, and the id of each mention."""
+    names: Names
+    if (integers := _as_integers(mentions)) is not None:
+        rising, ids = np.unique(integers, return_inverse=True)
+        names = IntegerNames(rising)
+    else:
+        id_of: dict[Hashable, int] = {}
+        ids = np.array([id_of.setdefault(name, len(id_of)) for name in mentions], np.intp)
+        names = AnyNames(list(id_of))
+    check_node_count(len(names.array))
+    return names, ids
+
+
+def names_from_arrays(arrays: Arrays) -> Names:
+    """The reverse of `Names.to_arrays`, for arrays that cannot be trusted."""
+    if "integer_names" in arrays:
+        rising = arrays["integer_names"]
+        if rising.dtype != np.int64 or rising.ndim != 1 or (rising[1:] <= rising[:-1]).any():
+            raise InputError("its node names are out of order")
+        return IntegerNames(rising)
+    listed = [_decoded(name) for name in json.loads(arrays["json_names"].tobytes())]
+    if len(set(listed)) < len(listed):
+        raise InputError("two of its nodes have one name")
+    return AnyNames(listed)
+
+
+def check_node_count(count: int) -> None:
+    if count > MAX_NODES:
+        raise InputError(f"A graph of {count:,} nodes is over the limit of {MAX_NODES:,}.")
+
+
+def _as_int(name: Any) -> int | None:
+    try:
+        return int(name) if isinstance(name, Hashable) and int(name) == name else None  # type: ignore[call-overload]
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _as_integers(mentions: Sequence[Any]) -> NDArray[np.int64] | None:
+    kinds = set(map(type, mentions))
+    if not all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+        return None
+    if mentions and not (int(min(mentions)) in _INT64 and int(max(mentions)) in _INT64):
+        return None
+    return np.fromiter(mentions, np.int64, len(mentions))
+
+
+def _encoded(name: Any, depth: int = 0) -> Any:
+    if isinstance(name, np.number | np.bool_ | np.str_):
+        name = name.item()
+    kind = type(name)
+    if kind in (str, int, float, bool) or name is None:
+        return name
+    if depth == MAX_NAME_NESTING:
+        raise InputError(f"A node's name is nested deeper than the limit of {MAX_NAME_NESTING}.")
+    if kind is tuple or kind in _POINT_TYPES.values():
+        parts = [_encoded(part, depth + 1) for part in name]
+        return parts if kind is tuple else {kind.__name__: parts}
+    raise InputError(
+        f"The node name {name!r} is a {kind.__name__}, which a saved file cannot hold. "
+        "Name nodes with integers, floats, strings, LatLon, XY, or plain tuples of those."
+    )
+
+
+def _decoded(value: Any) -> Any:
+    if type(value) is list:
+        return tuple(map(_decoded, value))
+    if type(value) is dict:
+        ((kind, parts),) = value.items()
+        return _POINT_TYPES[kind](*map(_decoded, parts))
+    return value

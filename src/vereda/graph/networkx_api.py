@@ -1,0 +1,82 @@
+"""Drop-in replacements for NetworkX's two A* functions.
+
+They read the NetworkX graph as they go, so a call costs nothing for the parts it does not
+visit and always sees the latest edits. For many queries on one graph, use `Graph.from_networkx`.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from vereda.algorithms.api import solve
+from vereda.core.errors import import_extra
+from vereda.core.options import SearchOptions
+from vereda.core.problem import Problem
+
+EdgeWeight = Callable[[Any, Any, Any], Any]
+
+
+def astar_path(
+    G: Any,  # noqa: N803 (NetworkX's name for it)
+    source: Any,
+    target: Any,
+    heuristic: Callable[[Any, Any], float] | None = None,
+    weight: Any = "weight",
+    *,
+    cutoff: float | None = None,
+) -> list[Any]:
+    """The nodes of a cheapest path in a NetworkX graph.
+
+    Args:
+        heuristic: `h(node, target)`. It must not overestimate.
+        weight: an edge attribute, which counts as 1 where it is absent; or a function
+            `weight(u, v, data)` that returns None to hide the edge.
+        cutoff: ignore paths that cost more than this.
+
+    Raises:
+        networkx.NodeNotFound, networkx.NetworkXNoPath
+    """
+    networkx = import_extra("networkx", "geo")
+    for role, node in (("Source", source), ("Target", target)):
+        if node not in G:
+            raise networkx.NodeNotFound(f"{role} {node} is not in G")
+    if source == target:
+        return [source]
+
+    adjacency, cost_of = G._adj, _edge_weight(G, weight)
+
+    def successors(node: Any) -> Iterator[tuple[Any, float]]:
+        for neighbour, data in adjacency[node].items():
+            if (cost := cost_of(node, neighbour, data)) is not None:
+                yield neighbour, cost
+
+    estimate = None if heuristic is None else lambda node: heuristic(node, target)
+    if cutoff is None or cutoff >= 0:
+        problem = Problem(source, target, successors, heuristic=estimate)
+        if result := solve(problem, SearchOptions("astar", max_cost=cutoff)):
+            return list(result.path)
+    raise networkx.NetworkXNoPath(f"Node {target} not reachable from {source}")
+
+
+def astar_path_length(
+    G: Any,  # noqa: N803
+    source: Any,
+    target: Any,
+    heuristic: Callable[[Any, Any], float] | None = None,
+    weight: Any = "weight",
+    *,
+    cutoff: float | None = None,
+) -> Any:
+    """The cost of `astar_path`, in the weights' own type: integers add up to an integer."""
+    path = astar_path(G, source, target, heuristic, weight, cutoff=cutoff)
+    cost_of = _edge_weight(G, weight)
+    return sum(cost_of(start, end, G[start][end]) for start, end in pairwise(path))
+
+
+def _edge_weight(graph: Any, weight: Any) -> EdgeWeight:
+    if callable(weight):
+        function: EdgeWeight = weight
+        return function
+    if graph.is_multigraph():
+        return lambda _start, _end, parallel: min(data.get(weight, 1) for data in parallel.values())
+    return lambda _start, _end, data: data.get(weight, 1)

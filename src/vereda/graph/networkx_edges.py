@@ -1,0 +1,78 @@
+"""A NetworkX graph as edges."""
+
+from collections.abc import Callable, Hashable, Mapping
+from numbers import Real
+from typing import Any
+
+from vereda.core.errors import InputError
+from vereda.core.points import LatLon
+from vereda.graph.coordinates import Placement, is_in_degrees, place
+from vereda.graph.edges import Edges, named_edges
+from vereda.graph.names import Names
+
+Weight = Hashable | Callable[[Any, Any, Any], Any]
+
+
+def edges_from_networkx(graph: Any, weight: Weight, coordinates: Mapping[Any, Any] | None) -> Edges:
+    if not hasattr(graph, "is_multigraph"):
+        raise InputError(f"from_networkx takes a NetworkX graph, not a {type(graph).__name__}.")
+    if callable(weight):
+        # As in NetworkX, it is asked about each direction, and sees parallel edges together.
+        rows = [
+            (start, end, weight(start, end, data))
+            for start, neighbours in graph.adjacency()
+            for end, data in neighbours.items()
+        ]
+    else:
+        rows = _weighted_by_attribute(list(graph.edges(data=True)), weight)
+    shown = [row for row in rows if row[2] is not None]
+    starts, ends, costs = ([row[part] for row in shown] for part in range(3))
+    edges = named_edges(
+        starts, ends, costs, lambda i: f"The edge from {starts[i]!r} to {ends[i]!r}", list(graph)
+    )
+    names = edges.names
+    return edges._replace(
+        two_way=not (graph.is_directed() or callable(weight)),
+        placement=_own_placement(graph, names)
+        if coordinates is None
+        else place(names, coordinates),
+    )
+
+
+def _weighted_by_attribute(edges: list[Any], weight: Hashable) -> list[tuple[Any, Any, Any]]:
+    lacking = [(start, end) for start, end, data in edges if weight not in data]
+    if weight is not None and not lacking:
+        return [(start, end, data[weight]) for start, end, data in edges]
+    if weight is not None and len(lacking) < len(edges):
+        raise InputError(
+            f"The edge from {lacking[0][0]!r} to {lacking[0][1]!r} has no {weight!r}, though "
+            "others do. Give it one, or pass a function as weight= to choose its cost."
+        )
+    numeric = {key for *_, data in edges for key, value in data.items() if _is_amount(value)}
+    if weight is None or (weight == "weight" and not numeric):
+        return [(start, end, 1) for start, end, _ in edges]
+    choices = "".join(f"{key}, " for key in sorted(map(repr, numeric))[:12])
+    raise InputError(
+        f"No edge has the attribute {weight!r}. "
+        f"Set weight= to one of: {choices}None (every edge costs 1)."
+    )
+
+
+def _is_amount(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _own_placement(graph: Any, names: Names) -> Placement | None:
+    """Coordinates only guide a search, so attributes that do not fit are passed over."""
+    in_degrees = is_in_degrees(graph.graph.get("crs"))
+    readers: list[Callable[[Any], Any]] = [
+        lambda node: LatLon(node["y"], node["x"]) if in_degrees else (node["x"], node["y"]),
+        lambda node: LatLon(node["lat"], node["lon"]),
+        lambda node: node["pos"],
+    ]
+    for read in readers if len(graph) else ():
+        try:
+            return place(names, {name: read(node) for name, node in graph.nodes(data=True)})
+        except (KeyError, InputError):
+            continue
+    return None

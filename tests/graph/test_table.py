@@ -1,0 +1,76 @@
+import csv
+import io
+
+import pytest
+
+from vereda import InputError
+from vereda.formats.table import read_table, table_text
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        file = tmp_path / "table.csv"
+        file.write_bytes(text.encode())
+        return read_table(file, {"name": ["name"], "size": ["size", "área"]}, **options)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,size\nSé,1.5\nRua B,2000\n",
+        "\ufeffname,size\r\nSé,1.5\r\nRua B,2000",
+        "name,size\rSé,1.5\rRua B,2000\r",
+        "sep=;\nNAME;Size\nSé;1,5\nRua B;2.000\n",
+        "name\tAREA (m²)\nSé\t1,5\nRua B\t2 000\n",
+        'name,size\nSé,"1,5"\n"Rua B",2e3\n',
+        'name,size\nSé,1.5\nRua B,"2,000"\n',
+        "Streets by name, and more\n\n,name,size,,\n,,,\n0, Sé , 1.5,,\n\n1,Rua B,2000,,\n,,,\n",
+        "size|note|name\n1.5||Sé\nsize|note|name\n2000|x|Rua B\n",
+        'name   size\nSé     1.5\n"Rua B" 2000\n',
+    ],
+)
+def test_every_form_reads_alike(read, text):
+    table = read(text)
+    assert (table.texts("name"), table.numbers("size")) == (["Sé", "Rua B"], [1.5, 2000])
+
+
+def test_a_table_without_a_header_is_read_by_place_only_on_request(read):
+    text = "# sizes by name\nSé;1,5\n# another remark\n#2;3\n"
+    table = read(text, by_place=True)
+    assert (table.texts("name"), table.numbers("size")) == (["Sé", "#2"], [1.5, 3])
+    with pytest.raises(InputError, match="needs a header row with these columns: name; size or"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "It is empty"),
+        ('name,size\na,"1,234"\n', "line 2: the mark in '1,234' may be for decimals or"),
+        ("name;size\n\na;1.234\n", "line 3: the mark in '1.234'"),
+        ("name,size\na,1,5\n", "line 2: 3 cells in a table of 2"),
+        ("name,size\na,1\nb\n", "line 3: the size is empty"),
+        ("name,size\na,nan\n", "line 2: the size 'nan' is not a number"),
+        ("name,size\na,1.2.3\n", "not a number"),
+        ("name,SIZE,Size\na,1,2\n", "two columns are called"),
+        ('name,size,note\na,1,"open\nb,2,\n', "after line 1.*quotation marks"),
+    ],
+)
+def test_faults_name_their_line(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text).numbers("size")
+
+
+def test_degrees_are_never_thousands(read):
+    table = read("name;size\na;42.507\nb;\u221223,550\n")
+    assert table.numbers("size", thousands=False) == [42.507, -23.55]
+
+
+def test_names_are_never_written_as_formulas():
+    text = table_text([["=1+1", "@x", "-y", " +z", 'a,"b"\nc', -2.5]])
+    assert list(csv.reader(io.StringIO(text, newline=""))) == [
+        ["'=1+1", "'@x", "'-y", "' +z", 'a,"b"\nc', "-2.5"]
+    ]
