@@ -43,7 +43,7 @@ def inline_methods(cls: Class) -> Class:
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):
             if name not in _methods:
-                _register(name)
+                _register(name, inspect.signature(method))
             _methods[name][cls] = method
     return cls
 
@@ -66,10 +66,11 @@ def _entry_point(function: Function, options: dict[str, Any]) -> Function:
 _methods: dict[str, dict[type, Callable[..., Any]]] = {}
 
 
-def _register(name: str) -> None:
+def _register(name: str, signature: inspect.Signature) -> None:
     by_class = _methods[name] = {}
 
     def choose(self: Any, *arguments: Any) -> Callable[..., Any] | None:
         return by_class.get(self.instance_class)
 
+    cast(Any, choose).__signature__ = signature  # Numba binds each call's arguments by it
     overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INLINE)(choose)
