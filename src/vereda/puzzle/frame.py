@@ -1,0 +1,152 @@
+"""A puzzle's shape and goal, and what follows from those alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+from vereda.core.errors import InputError
+
+Board = tuple[int, ...]
+"""The tiles row by row, with `BLANK` for the gap."""
+
+BLANK = 0
+MAX_CELLS = 100
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Cells are numbered row by row from 0."""
+
+    rows: int
+    cols: int
+    goal: Board
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def is_line(self) -> bool:
+        return self.rows == 1 or self.cols == 1
+
+    @cached_property
+    def homes(self) -> tuple[int, ...]:
+        """Each tile's cell in the goal."""
+        return tuple(self.goal.index(tile) for tile in range(self.cells))
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        """The cells beside each cell. Their order decides among equally short solutions."""
+        cells = range(self.cells)
+        return tuple(tuple(b for b in cells if self.distance(a, b) == 1) for a in cells)
+
+    def distance(self, cell: int, other: int) -> int:
+        row, col = divmod(cell, self.cols)
+        other_row, other_col = divmod(other, self.cols)
+        return abs(row - other_row) + abs(col - other_col)
+
+    def successors(self, board: Board) -> Iterator[tuple[Board, int]]:
+        for cell in self.neighbours[board.index(BLANK)]:
+            yield slide(board, cell), 1
+
+    def is_solvable(self, board: Board) -> bool:
+        if self.is_line:  # no tile can pass another
+            return _without_blank(board) == _without_blank(self.goal)
+        # Each move is one swap, and takes the blank one step nearer its home or further from it.
+        blank_distance = self.distance(board.index(BLANK), self.homes[BLANK])
+        return self._swaps_to_goal(board) % 2 == blank_distance % 2
+
+    def _swaps_to_goal(self, board: Board) -> int:
+        homes = [self.homes[tile] for tile in board]
+        swaps = 0
+        for cell in range(self.cells):
+            while (home := homes[cell]) != cell:
+                homes[cell], homes[home] = homes[home], home
+                swaps += 1
+        return swaps
+
+
+def slide(board: Board, cell: int) -> Board:
+    """The board after the tile in `cell` moves into the blank."""
+    tiles = list(board)
+    tiles[board.index(BLANK)], tiles[cell] = board[cell], BLANK
+    return tuple(tiles)
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows * cols > MAX_CELLS:
+        raise InputError(f"A {rows} x {cols} puzzle is past the limit of {MAX_CELLS} cells.")
+
+
+def as_board(tiles: Iterable[Any], rows: int, cols: int, name: str = "board") -> Board:
+    """`tiles`, flat or in rows, checked to hold each tile of the puzzle once."""
+    values = _flatten(tiles, rows, cols, name)
+    for place, value in enumerate(values, 1):
+        if isinstance(value, bool) or not isinstance(value, Integral):
+            raise InputError(
+                f"Place {place} of the {name} holds {value!r}. "
+                f"Tiles are whole numbers, with {BLANK} for the blank."
+            )
+    board = tuple(int(value) for value in values)
+    faults = list(_faults(board, rows * cols))
+    if faults:
+        raise InputError(
+            f"In the {name}, {'; '.join(faults)}. A {rows} x {cols} puzzle holds each number "
+            f"from 0 to {rows * cols - 1} once, with {BLANK} for the blank."
+        )
+    return board
+
+
+def _flatten(tiles: Iterable[Any], rows: int, cols: int, name: str) -> list[Any]:
+    if not _is_list(tiles):
+        raise InputError(f"The {name} is {tiles!r}. Give a list of tiles, or a list of rows.")
+    values = _listed(tiles, name)
+    if not any(_is_list(value) for value in values):
+        return values
+    lines = [_listed(value, name) if _is_list(value) else [value] for value in values]
+    if len(lines) != rows:
+        raise InputError(f"The {name} has {len(lines)} rows, but the puzzle is {rows} x {cols}.")
+    for number, line in enumerate(lines, 1):
+        if len(line) != cols:
+            raise InputError(
+                f"Row {number} of the {name} has {len(line)} places, "
+                f"but the puzzle is {rows} x {cols}."
+            )
+    return [value for line in lines for value in line]
+
+
+def _is_list(value: object) -> bool:
+    if isinstance(value, str | Set | Mapping) or getattr(value, "ndim", None) == 0:
+        return False
+    return isinstance(value, Iterable)
+
+
+def _listed(values: Iterable[Any], name: str) -> list[Any]:
+    listed = list(islice(values, MAX_CELLS + 1))
+    if len(listed) > MAX_CELLS:
+        raise InputError(f"The {name} is past the limit of {MAX_CELLS} cells.")
+    return listed
+
+
+def _faults(board: Board, cells: int) -> Iterator[str]:
+    if len(board) != cells:
+        yield f"{len(board)} places are given instead of {cells}"
+    counts = Counter(board)
+    kinds = {
+        "out of range": [tile for tile in counts if not 0 <= tile < cells],
+        "repeated": [tile for tile, count in counts.items() if count > 1],
+        "missing": [tile for tile in range(cells) if tile not in counts],
+    }
+    for kind, tiles in kinds.items():
+        if len(tiles) > 1:
+            yield f"tiles {', '.join(map(str, sorted(tiles)))} are {kind}"
+        elif tiles:
+            yield f"{f'the blank ({BLANK})' if tiles == [BLANK] else f'tile {tiles[0]}'} is {kind}"
+
+
+def _without_blank(board: Board) -> list[int]:
+    return [tile for tile in board if tile != BLANK]

@@ -1,0 +1,142 @@
+"""Sliding puzzles of any shape and goal."""
+
+import math
+import random
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from vereda.algorithms.api import solve
+from vereda.core.catalogue import CATALOGUE
+from vereda.core.checks import one_of, whole_number
+from vereda.core.errors import InputError
+from vereda.core.options import Heuristic, SearchKeywords, SearchOptions
+from vereda.core.problem import Problem
+from vereda.core.result import Result, Status
+from vereda.puzzle.frame import BLANK, Board, Frame, as_board, check_size, slide
+from vereda.puzzle.heuristics import as_function, make_estimator
+from vereda.puzzle.ida import solve_with_ida
+from vereda.puzzle.result import PuzzleResult
+
+HEURISTICS = ("misplaced", "manhattan", "linear_conflict", "pattern_database")
+
+Tiles = Iterable[Any]
+"""Whole numbers row by row, flat or as a list of rows. 0 is the blank."""
+
+
+class SlidingPuzzle:
+    """A frame of `rows` x `cols` cells. The default goal has the tiles in order, blank last."""
+
+    HEURISTICS = HEURISTICS
+
+    def __init__(self, rows: int, cols: int, goal: Tiles | None = None) -> None:
+        rows, cols = whole_number("rows", rows, 1), whole_number("cols", cols, 1)
+        check_size(rows, cols)
+        tiles = [*range(1, rows * cols), BLANK] if goal is None else goal
+        self._frame = Frame(rows, cols, as_board(tiles, rows, cols, "goal"))
+
+    @property
+    def rows(self) -> int:
+        return self._frame.rows
+
+    @property
+    def cols(self) -> int:
+        return self._frame.cols
+
+    @property
+    def goal(self) -> Board:
+        return self._frame.goal
+
+    def solve(self, tiles: Tiles, **keywords: Unpack[SearchKeywords]) -> PuzzleResult:
+        """A shortest solution, or with `weight=` one within that factor of the shortest.
+
+        `heuristic=` is one of `HEURISTICS` or a function of a board. `auto` is compiled IDA*,
+        unless a trace, a function or another option calls for a general algorithm.
+        """
+        options = SearchOptions(**keywords)
+        if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):
+            options.algorithm = "ida"
+        _check_options(options)
+        result: PuzzleResult = PuzzleResult.like(
+            found := self._search(self._board(tiles), options), list(found.path)
+        )
+        result.shape = (self.rows, self.cols)
+        return result
+
+    def is_solvable(self, tiles: Tiles) -> bool:
+        return self._frame.is_solvable(self._board(tiles))
+
+    def shuffled(self, seed: int | None = None, moves: int | None = None) -> Board:
+        """A solvable board: any with equal chance, or the end of a random walk from the goal."""
+        chance = random.Random(None if seed is None else whole_number("seed", seed))
+        if moves is not None:
+            return self._walk(chance, whole_number("moves", moves))
+        if self._frame.is_line:
+            tiles = [tile for tile in self.goal if tile != BLANK]
+            tiles.insert(chance.randrange(len(self.goal)), BLANK)
+            return tuple(tiles)
+        while True:
+            board = tuple(chance.sample(self.goal, len(self.goal)))
+            if self._frame.is_solvable(board):
+                return board
+
+    def problem(self, tiles: Tiles, heuristic: str | Heuristic | None = None) -> Problem:
+        """The puzzle as the general algorithms take it. The default heuristic is linear conflict."""
+        start = self._board(tiles)
+        if callable(heuristic):
+            estimate, reverse_estimate, overestimate = heuristic, None, None
+        else:
+            name = one_of("heuristic", heuristic or "linear_conflict", HEURISTICS)
+            # Databases toward each start would cost more than they save.
+            reverse_name = "linear_conflict" if name == "pattern_database" else name
+            estimate = as_function(self._frame, name)
+            reverse_estimate = as_function(Frame(self.rows, self.cols, start), reverse_name)
+            overestimate = 1.0
+        return Problem(
+            start,
+            self.goal,
+            self._frame.successors,
+            predecessors=self._frame.successors,
+            heuristic=estimate,
+            reverse_heuristic=reverse_estimate,
+            overestimate=overestimate,
+        )
+
+    def prepare(self) -> None:
+        """Build or load the pattern databases now, instead of at the first hard board."""
+        make_estimator(self._frame, "pattern_database")
+
+    def __repr__(self) -> str:
+        return f"SlidingPuzzle({self.rows}, {self.cols}, goal={self.goal})"
+
+    def _board(self, tiles: Tiles) -> Board:
+        return as_board(tiles, self.rows, self.cols)
+
+    def _search(self, start: Board, options: SearchOptions) -> Result:
+        if not self._frame.is_solvable(start):
+            trace = [] if options.trace is True else None
+            return Result(Status.UNREACHABLE, [], math.inf, "parity", trace=trace)
+        if options.algorithm == "ida" and _suits_compiled_search(options):
+            return solve_with_ida(self._frame, start, options)
+        return solve(self.problem(start, options.heuristic), options)
+
+    def _walk(self, chance: random.Random, moves: int) -> Board:
+        board, came_from = self.goal, None
+        for _ in range(moves if len(board) > 1 else 0):
+            blank = board.index(BLANK)
+            cells = self._frame.neighbours[blank]
+            onward = [cell for cell in cells if cell != came_from] or cells
+            board, came_from = slide(board, chance.choice(onward)), blank
+        return board
+
+
+def _suits_compiled_search(options: SearchOptions) -> bool:
+    needs_python = options.is_traced or callable(options.heuristic) or options.reverse_heuristic
+    return not needs_python and options.queue == "binary" and options.max_nodes is None
+
+
+def _check_options(options: SearchOptions) -> None:
+    if isinstance(options.heuristic, str):
+        one_of("heuristic", options.heuristic, HEURISTICS)
+    algorithm = CATALOGUE[options.algorithm]
+    if algorithm.grid_only:
+        raise InputError(f"{algorithm.title} works on grids only. Leave algorithm= out.")
