@@ -84,14 +84,15 @@ def blame_steps(successors: Successors, state: Any) -> None:
 
 def blame_missing_costs(problem: Problem, error: Exception) -> None:
     """A bare (row, col) passes for (state, cost), and only fails later in the caller's code."""
-    if not (isinstance(problem.start, tuple) and len(problem.start) == 2):
+    start = problem.start
+    if not (isinstance(start, tuple) and len(start) == 2 and isinstance(start[0], Number)):
         return
     first = None
     with suppress(*NOT_A_NUMBER, StopIteration):
-        first, _ = step = next(iter(problem.successors(problem.start)))
+        first, _ = step = next(iter(problem.successors(start)))
     if isinstance(first, Number):
         raise InputError(
-            f"successors({show(problem.start)}) gave {show(step)}, which looks like a state with "
+            f"successors({show(start)}) gave {show(step)}, which looks like a state with "
             f"no cost. It must give (state, cost) pairs, such as ({show(step)}, 1)."
         ) from error
 

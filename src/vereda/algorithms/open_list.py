@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from heapq import heappop, heappush
-from operator import getitem
 from typing import Any, NamedTuple
 
 from vereda.algorithms.fibonacci_heap import Entry, FibonacciHeap
@@ -25,10 +24,8 @@ def open_list(queue: str) -> OpenList:
 
 def _binary() -> OpenList:
     """A better node for a state leaves the older one behind, for the search to skip."""
-    heap: list[Any] = []
-    return OpenList(
-        heap, partial(heappush, heap), partial(heappop, heap), partial(getitem, heap, 0)
-    )
+    heap: list[Node] = []
+    return OpenList(heap, partial(heappush, heap), partial(heappop, heap), lambda: heap[0])
 
 
 def _fibonacci() -> OpenList:

@@ -97,11 +97,11 @@ class Search(ABC):
                 # One expansion may take any time, so look at the clock after each.
                 self._advance_to(min(target, self.expanded + 1))
             else:
-                self.result = self._without_path("time_limit")
+                self._stop("time_limit")
             if self.expanded >= target:
                 break
         if self.result is None and self.expanded == budget:
-            self.result = self._without_path("max_expansions")
+            self._stop("max_expansions")
         return self.result
 
     @property
@@ -168,6 +168,11 @@ class Search(ABC):
         else:
             self._seconds += perf_counter() - began
         self._is_broken = False
+
+    def _stop(self, reason: str) -> None:
+        self.result = self._without_path(reason)
+        if self._running is not None:
+            self._running.close()  # A paused loop holds its search, and so all its memory.
 
     def _steps(self, state: Any) -> Iterator[tuple[Any, float]]:
         return checked_steps(self.problem.successors, state)
