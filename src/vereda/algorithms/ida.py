@@ -12,7 +12,7 @@ from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
 from vereda.core.trace import EventKind
 
-RECALLED_PER_STEP = 16
+RECALLED_PER_STEP = 8
 """How many recent states a pass recalls, for each step of its depth, to skip repeated work."""
 
 GREATEST_GROWTH = 8
