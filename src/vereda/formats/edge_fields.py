@@ -6,17 +6,20 @@ from typing import Any
 
 from vereda.core.errors import InputError
 
-_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 _FORWARD = ("yes", "y", "true", "1", "1.0")
 _BACKWARD = ("-1", "-1.0", "reverse")
 _BOTH = ("no", "n", "false", "0", "0.0", "alternating", "reversible")
 
 
 def typed_names(texts: Iterable[str]) -> dict[str, Any]:
-    """Each name as an integer if all are plain integers. One such as `007` keeps them all text."""
+    """Each name as an integer if all are plain integers. One such as `007` keeps them all text.
+
+    `7.0` is 7: that is how a data frame writes a column that once had a gap.
+    """
     distinct = dict.fromkeys(texts)
     are_integers = all(map(_PLAIN_INTEGER.fullmatch, distinct))
-    return {text: int(text) if are_integers else text for text in distinct}
+    return {text: int(text.removesuffix(".0")) if are_integers else text for text in distinct}
 
 
 def direction(mark: object, where: str) -> int:

@@ -1,5 +1,6 @@
 """CSV edge lists, and CSV lists of where their nodes lie."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
 from vereda.formats.edge_fields import direction, typed_names
-from vereda.formats.numerals import readings
 from vereda.formats.table import Table, plain_title, read_table
 from vereda.graph.coordinates import place
 from vereda.graph.edges import Edges, named_edges
@@ -19,6 +19,8 @@ _COST = "cost weight custo peso"
 _MEASURES = "length distance dist time travel_time duration seconds minutes km miles metres meters"
 _NOT_COSTS = "id key index name label type oneway"
 _NODE = "id node node_id osmid name"
+# Looser than a number, so that a column of `5 km` is refused rather than ignored.
+_AMOUNT = re.compile(r"(\w{0,2}[$€£]\s?)?[-+]?[.,]?\d[\d.,:'\s]*+([eE][-+]?\d+|[^\d\s]{0,7})")
 
 
 def read_edges(
@@ -96,7 +98,7 @@ def _find_cost_column(table: Table) -> None:
         for column, title in enumerate(table.header)
         if column not in table.columns.values()
         and plain_title(title) not in ignored
-        and any(readings(row[column].strip("$€£%kmhins ")) for row in table.rows if row[column:])
+        and any(_AMOUNT.fullmatch(row[column]) for row in table.rows if row[column:])
     }
     measures = [plain_title(title) for title in _MEASURES.split()]
     chosen = [column for column in candidates if candidates[column] in measures] or [*candidates]

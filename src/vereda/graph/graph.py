@@ -6,7 +6,8 @@ from typing import Any, Self, Unpack
 
 from numpy.typing import NDArray
 
-from vereda.algorithms.heuristic_check import HeuristicReport, check_problem
+from vereda.algorithms.heuristic_check import check_problem
+from vereda.algorithms.heuristic_report import HeuristicReport
 from vereda.batch.jobs import MatrixRows
 from vereda.batch.space import BatchSpace
 from vereda.core.errors import InputError
