@@ -113,7 +113,9 @@ def test_projected_lines_are_planar_and_parts_stay_apart(write):
     parts = [[[5e5, 7e6], [500_003, 7_000_004]], [[0, 0], [1, 0]]]
     crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32723"}}
     text = json.dumps({"type": "MultiLineString", "coordinates": parts, "crs": crs})
-    costs = read_graph(write("a.json", text)).cost_matrix([XY(5e5, 7e6)], [XY(*parts[0][1]), (0, 0)])
+    costs = read_graph(write("a.json", text)).cost_matrix(
+        [XY(5e5, 7e6)], [XY(*parts[0][1]), (0, 0)]
+    )
     assert costs.tolist() == [[5, math.inf]]
 
 

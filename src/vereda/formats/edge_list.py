@@ -91,25 +91,29 @@ def _costs(table: Table, weight: str | None) -> list[float]:
 
 
 def _find_cost_column(table: Table) -> None:
-    """With no column called cost, take the one other that holds numbers, if that is plain."""
+    """With no column called cost, take the one distance or time, or else the only other column."""
     ignored = ["", *_NOT_COSTS.split()]
-    candidates = {
+    others = {
         column: plain_title(title)
         for column, title in enumerate(table.header)
-        if column not in table.columns.values()
-        and plain_title(title) not in ignored
-        and any(_AMOUNT.fullmatch(row[column]) for row in table.rows if row[column:])
+        if column not in table.columns.values() and plain_title(title) not in ignored
     }
-    measures = [plain_title(title) for title in _MEASURES.split()]
-    chosen = [column for column in candidates if candidates[column] in measures] or [*candidates]
-    if len(chosen) > 1:
-        titles = ", ".join(repr(table.header[column]) for column in chosen)
+    numeric = [
+        column
+        for column in others
+        if any(_AMOUNT.fullmatch(row[column]) for row in table.rows if column < len(row))
+    ]
+    measures = [
+        column for column in others if others[column] in map(plain_title, _MEASURES.split())
+    ]
+    if len(measures) == 1 or len(others) == len(numeric) == 1:
+        table.columns["cost"] = (measures or numeric)[0]
+    elif measures or numeric:
+        titles = ", ".join(repr(table.header[column]) for column in measures or numeric)
         raise InputError(
-            f"{table.file} has several columns that could be the cost: {titles}. "
-            "Choose one with weight=, or give it the title 'cost'."
+            f"{table.file} has no column called 'cost'. These could be the cost: {titles}. "
+            "Rename one, or choose it with weight=. With weight=None every edge costs 1."
         )
-    if chosen:
-        table.columns["cost"] = chosen[0]
 
 
 def _read_points(file: FilePath) -> dict[str, LatLon | XY]:

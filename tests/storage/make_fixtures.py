@@ -1,0 +1,58 @@
+"""The maps behind the saved fixtures. `python -m tests.storage.make_fixtures` writes those missing.
+
+Once a format version is released its fixtures never change: they prove that its files still open.
+"""
+
+import math
+from pathlib import Path
+
+import vereda
+from vereda.storage.container import VERSION
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+SIDE = 7
+CELLS = [(row, col) for row in range(SIDE) for col in range(SIDE)]
+OPEN_CELLS = [(row, col) for row, col in CELLS if (row * 3 + col * 5) % 7 != 4]
+
+
+def terrain(row, col):
+    return 1 + (row * row + 3 * col) % 5
+
+
+def steps(cost_of):
+    """The 4-way steps between open cells, each costing the cell entered."""
+    pairs = [(start, end) for start in OPEN_CELLS for end in OPEN_CELLS]
+    return [(start, end, cost_of(*end)) for start, end in pairs if math.dist(start, end) == 1]
+
+
+def grid(cost_of, moves):
+    costs = [cost_of(*cell) if cell in OPEN_CELLS else math.inf for cell in CELLS]
+    rows = [costs[first : first + SIDE] for first in range(0, len(costs), SIDE)]
+    return vereda.Grid.from_costs(rows, moves=moves)
+
+
+def graph(name):
+    edges = [(name(start), name(end), cost) for start, end, cost in steps(terrain)]
+    points = {name(cell): vereda.LatLon(*cell) for cell in OPEN_CELLS}
+    return vereda.Graph.from_edges(edges, coordinates=points)
+
+
+def number(cell):
+    return 100 * cell[0] + cell[1]
+
+
+MAPS = {
+    "graph-of-integers": lambda: graph(number),
+    "graph-of-tuples": lambda: graph(tuple),
+    "grid-of-walls": lambda: grid(lambda row, col: 1, moves=8),
+    "grid-of-terrain": lambda: grid(terrain, moves=4),
+}
+
+if __name__ == "__main__":
+    folder = FIXTURES / f"version-{VERSION}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for title, build in MAPS.items():
+        if not (file := folder / f"{title}.vereda").exists():
+            build().prepare().save(file)
+            print(f"Wrote {file}")

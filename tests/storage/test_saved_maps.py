@@ -1,0 +1,120 @@
+import collections
+import itertools
+import math
+import os
+import pickle
+import random
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from tests.graph.samples import outcome
+from tests.storage.make_fixtures import FIXTURES, MAPS, OPEN_CELLS, number, steps, terrain
+from vereda import XY, Graph, InputError, LatLon, open_saved
+from vereda.storage import container
+
+FUZZ_ROUNDS = int(os.environ.get("VEREDA_FUZZ_ROUNDS", "300"))
+
+
+def ends(title):
+    return [*map(number, OPEN_CELLS)] if "integers" in title else OPEN_CELLS
+
+
+def true_costs(title):
+    reference = nx.DiGraph()
+    reference.add_nodes_from(OPEN_CELLS)
+    reference.add_weighted_edges_from(steps((lambda *cell: 1) if "walls" in title else terrain))
+    for start, end in itertools.permutations(OPEN_CELLS, 2) if "walls" in title else ():
+        corners = {(start[0], end[1]), (end[0], start[1])}
+        if 1 < math.dist(start, end) < 2 and corners <= set(OPEN_CELLS):
+            reference.add_edge(start, end, weight=math.sqrt(2))
+    return nx.floyd_warshall_numpy(reference)
+
+
+@pytest.mark.parametrize("version", range(1, container.VERSION + 1))
+@pytest.mark.parametrize("title", MAPS)
+def test_files_of_every_version_still_open(version, title):
+    space = open_saved(FIXTURES / f"version-{version}" / f"{title}.vereda")
+    expected = true_costs(title)
+    results = space.find_paths(itertools.product(ends(title), repeat=2), workers=1)
+    np.testing.assert_allclose([result.cost for result in results], expected.ravel())
+    np.testing.assert_allclose(space.cost_matrix(ends(title), ends(title)), expected)
+    assert space.is_prepared
+
+
+@pytest.mark.parametrize("title", MAPS)
+@pytest.mark.parametrize("prepared", [False, True])
+def test_an_opened_map_searches_as_the_original_did(tmp_path, title, prepared):
+    space = MAPS[title]().prepare() if prepared else MAPS[title]()
+    space.save(tmp_path / "map.vereda")
+    opened = open_saved(tmp_path / "map.vereda")
+    pairs = list(zip(ends(title), reversed(ends(title)), strict=True))
+    for copy in (opened, pickle.loads(pickle.dumps(opened))):
+        assert [*map(outcome, copy.find_paths(pairs))] == [*map(outcome, space.find_paths(pairs))]
+
+
+def test_names_keep_their_types(tmp_path):
+    names = [1, "1", 2.0, -math.inf, 2**70, "São\n\ud800", (), (1, ("a", (2.5, None, True)))]
+    names += [LatLon(0.1, 0.2), (XY(3, 4), "gate")]
+    Graph.from_edges(itertools.pairwise([*names, np.int32(9)])).save(tmp_path / "g.vereda")
+    assert repr(open_saved(tmp_path / "g.vereda").find_path(1, 9).path) == repr([*names, 9])
+
+
+@pytest.mark.parametrize(
+    "name", [frozenset([1]), (1, b"x"), object(), collections.namedtuple("Stop", "line")(3)]
+)
+def test_other_names_are_refused_and_nothing_is_written(tmp_path, name):
+    with pytest.raises(InputError, match="which a saved file cannot hold"):
+        Graph.from_edges([(name, 1)]).save(tmp_path / "g.vereda")
+    assert not list(tmp_path.iterdir())
+
+
+def mangled_array(array, chance):
+    match chance.randrange(12):
+        case 0:
+            return array.ravel()[:-1]
+        case 1:
+            return np.append(array, array)
+        case 2:
+            return np.zeros_like(array, chance.choice(["i1", "u4", "i8", "f4", "f8"]))
+        case 3:
+            return array.reshape(-1, 1)
+    altered = array.copy()
+    if altered.size:
+        values, at = altered.reshape(-1), chance.randrange(altered.size)
+        if chance.random() < 0.5:
+            values[at] = chance.choice(values)
+        elif values.dtype.kind == "f":
+            values[at] = chance.choice([math.nan, math.inf, -1, 0, 1e30])
+        else:
+            values[at] = np.array(chance.choice([-1, -2, 0, 1, 200, 2**31 - 1])).astype(array.dtype)
+    return altered
+
+
+@pytest.mark.parametrize("title", MAPS)
+def test_altered_files_with_a_fresh_checksum_are_refused_or_safe(tmp_path, title, monkeypatch):
+    """Only InputError may come out. With NUMBA_BOUNDSCHECK=1 an overrun is an IndexError."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    file, chance, refused = tmp_path / "map.vereda", random.Random(title), 0
+    MAPS[title]().prepare().save(file)
+    kind, meta, arrays = container.load(file)
+    for _ in range(FUZZ_ROUNDS):
+        parts = {"meta": dict(meta), "arrays": dict(arrays)}
+        part, key = chance.choice([(part, key) for part in parts for key in parts[part]])
+        if chance.random() < 0.05:
+            del parts[part][key]
+        elif part == "meta":
+            parts[part][key] = chance.choice([None, -1, 2**40, 0.5, "x", [], [1, 2], {}, {"a": 1}])
+        else:
+            parts[part][key] = mangled_array(arrays[key], chance)
+        container.save(tmp_path / "altered.vereda", kind, **parts)
+        try:
+            space = open_saved(tmp_path / "altered.vereda")
+            some = chance.sample(ends(title), 6)
+            space.find_paths(itertools.product(some, some), workers=1)
+            space.find_paths(itertools.pairwise(some), workers=1, algorithm="astar")
+            space.cost_matrix(some, some, workers=1)
+        except InputError:
+            refused += 1
+    assert refused > FUZZ_ROUNDS // 4
