@@ -199,7 +199,7 @@ def test_bad_edges(edges, options, message):
         (lambda graph: graph.find_path("S", []), "is empty"),
         (lambda graph: graph.find_path("S", "G", algorithm="jps"), "grid"),
         (lambda graph: graph.find_paths([("S", "G"), ("S", "Z")]), r"^pairs\[1\]: goal 'Z'"),
-        (lambda graph: graph.cost_matrix("S A Z".split(), ["G"]), r"^sources\[2\]: node 'Z'"),
+        (lambda graph: graph.cost_matrix(["S", "A", "Z"], ["G"]), r"^sources\[2\]: node 'Z'"),
         (lambda graph: graph.cost_matrix(["S"], ["G", "Z"]), r"^targets\[1\]: node 'Z'"),
         (lambda graph: graph.nearest(XY(0, 0)), "no coordinates"),
         (lambda graph: Graph.from_scipy(np.eye(2)), "sparse matrix"),
