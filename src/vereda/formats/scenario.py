@@ -11,9 +11,8 @@ import numpy as np
 from vereda.formats.grids import read_grid
 from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
+from vereda.grid.rules import Cell
 from vereda.storage.atomic import FilePath
-
-Cell = tuple[int, int]
 
 _LENGTH = re.compile(r"[0-9]{1,15}([.,][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
 _FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y and length"

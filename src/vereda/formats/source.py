@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
-from vereda.grid.grid import check_size
+from vereda.grid.cells import check_size
 from vereda.grid.rules import RuleKeywords
 
 MAX_LINES = 2_000_000

@@ -2,10 +2,10 @@
 
 import re
 
+from vereda.core.errors import InputError
 from vereda.formats.source import Line, Source
 from vereda.grid.grid import Grid
 
-_STRAY = re.compile(r"[^#.1-9SG]")
 _CELL = re.compile(r"[#.0-9SGsg]")
 
 
@@ -21,37 +21,23 @@ def is_text_map(source: Source) -> bool:
 
 def read_text_map(source: Source) -> Grid:
     rows = _rows(source) or source.lines
-    width = len(rows[0].text)
-    source.check_size(len(rows), width)
-    unseen_ends = {"S": 1, "G": 1}
+    source.check_size(len(rows), len(rows[0].text))
+    # Each row stays on its own line of the file, so that a fault is reported there.
+    lines = [""] * rows[-1].number
     for number, text in rows:
-        if stray := _STRAY.search(text):
-            raise source.error(
-                f"{stray[0]!r} in column {stray.start() + 1} is no cell. Use # for a wall, "
-                ". for open ground, 1 to 9 for a cost, and S and G for the ends.",
-                number,
-            )
-        if len(text) != width:
-            raise source.error(
-                f"{len(text)} cells, but line {rows[0].number} has {width}. "
-                "Give every row the same number.",
-                number,
-            )
-        for end in unseen_ends:
-            unseen_ends[end] -= text.count(end)
-            if unseen_ends[end] < 0:
-                raise source.error(f"a second {end}. Mark each end once.", number)
-    return Grid.from_text("\n".join(row.text for row in rows), **source.rules)
+        lines[number - 1] = text
+    try:
+        return Grid.from_text("\n".join(lines), **source.rules)
+    except InputError as error:
+        joint = "," if str(error).startswith("line ") else ":"
+        raise InputError(f"{source.path}{joint} {error}") from None
 
 
 def _rows(source: Source) -> list[Line]:
     lines = source.lines
     width = len(lines[-1].text)
     first = next((i for i, line in enumerate(lines) if not _is_title(line, width)), len(lines))
-    return [
-        Line(number, text.strip('\t ,;"').replace("s", "S").replace("g", "G"))
-        for number, text in lines[first:]
-    ]
+    return [Line(number, text.strip('\t ,;"')) for number, text in lines[first:]]
 
 
 def _is_title(line: Line, width: int) -> bool:

@@ -1,0 +1,72 @@
+"""Where the square or hexagonal cells of a grid lie in a picture."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.grid.rules import Rules
+
+_LARGEST_CELL = 44  # pixels
+_HEX_RADIUS = 1 / math.sqrt(3)  # from centre to corner, with neighbours one unit apart
+
+
+class Layout:
+    """Lengths are in pixels, from the top left corner of the map.
+
+    Attributes:
+        cell: from a cell's centre to its neighbour's. Below 1 if a large map is shrunk.
+        corners: of a cell, about its centre.
+    """
+
+    def __init__(self, shape: tuple[int, int], rules: Rules, side: int) -> None:
+        """Fit the map to about `side` pixels, with whole pixels for cells up to twice that."""
+        self.shape, self._rules = shape, rules
+        self.is_hex = rules.stagger is not None
+        longest = max(shape)
+        if longest <= 2 * side:
+            self.cell: float = min(max(round(side / longest), 1), _LARGEST_CELL)
+        else:
+            self.cell = 1 / math.ceil(longest / (2 * side))
+        self.corners = self.cell * self._unit_corners()
+        # The first and last two rows and columns hold every extreme, however they are staggered.
+        rows, cols = (np.clip([0, 1, size - 2, size - 1], 0, size - 1) for size in shape)
+        extremes = self._unplaced(*np.meshgrid(rows, cols)).reshape(-1, 2)
+        self._origin = extremes.min(axis=0) + self.corners.min(axis=0)
+        size = extremes.max(axis=0) + self.corners.max(axis=0) - self._origin
+        self.width, self.height = (max(1, math.ceil(length - 1e-6)) for length in size)
+
+    def centres(self, rows: Any, cols: Any) -> NDArray[np.float64]:
+        """The x and y of these cells, along a new last axis."""
+        return np.asarray(self._unplaced(rows, cols) - self._origin)
+
+    def cell_of_pixels(self) -> NDArray[np.int64]:
+        """For each pixel, the flat index of the cell that holds it, or -1."""
+        y, x = np.mgrid[: self.height, : self.width] + 0.5
+        row_count, col_count = self.shape
+        if not self.is_hex:
+            return np.asarray(y // self.cell * col_count + x // self.cell, np.int64)
+        first = self.centres(0, 0)
+        across, down = (self.centres(2, 2) - first) / 2
+        row, col = ((y - first[1]) // down).astype(int), ((x - first[0]) // across).astype(int)
+        nearest, least = np.full(x.shape, -1), np.full(x.shape, np.inf)
+        for rows, cols in ((row + r, col + c) for r in (-1, 0, 1, 2) for c in (-1, 0, 1, 2)):
+            centres = self.centres(rows, cols)
+            distance = (centres[..., 0] - x) ** 2 + (centres[..., 1] - y) ** 2
+            is_inside = (rows >= 0) & (rows < row_count) & (cols >= 0) & (cols < col_count)
+            cells = np.where(is_inside, rows * col_count + cols, -1)
+            np.copyto(nearest, cells, where=distance < least)
+            least = np.minimum(least, distance)
+        return nearest
+
+    def _unplaced(self, rows: Any, cols: Any) -> NDArray[np.float64]:
+        down, right = self._rules.centres(rows, cols)
+        return np.stack([right, down], axis=-1).astype(float) * self.cell
+
+    def _unit_corners(self) -> NDArray[np.float64]:
+        if self._rules.stagger is None:
+            return np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+        first_angle = 30 if self._rules.stagger.endswith("rows") else 0
+        angles = np.radians(np.arange(first_angle, 360, 60))
+        return _HEX_RADIUS * np.column_stack([np.cos(angles), np.sin(angles)])

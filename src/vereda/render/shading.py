@@ -1,0 +1,108 @@
+"""The colour of each cell: its terrain or distance, tinted by what the search did there."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.core.trace import Event, EventKind
+from vereda.grid.grid import Grid
+from vereda.render import palette
+from vereda.render.palette import Colour
+
+
+class Mark(IntEnum):
+    UNSEEN = 0
+    FORGOTTEN = 1
+    FRONTIER = 2
+    EXPANDED = 3
+    EXPANDED_BACKWARD = 4
+
+
+_MARK_KEYS = {
+    Mark.EXPANDED: ("expanded", palette.EXPANDED),
+    Mark.EXPANDED_BACKWARD: ("expanded from the goal", palette.EXPANDED_BACKWARD),
+    Mark.FRONTIER: ("frontier", palette.FRONTIER),
+    Mark.FORGOTTEN: ("forgotten", palette.FORGOTTEN),
+}
+_KINDS = list(EventKind)
+
+# A cell's shade is a step along the ramp, or one of the two after it.
+_RAMP_STEPS = 24
+_BEYOND, _WALL = _RAMP_STEPS, _RAMP_STEPS + 1
+_SHADES = _WALL + 1
+
+
+class Shading:
+    """
+    Attributes:
+        colours: a table of RGB rows, which `codes` indexes.
+        marks: a `Mark` for each cell, after the events replayed so far.
+    """
+
+    def __init__(self, grid: Grid, field: NDArray[np.float64] | None = None) -> None:
+        self.marks = np.zeros(grid.shape, np.uint8)
+        self._keys: list[tuple[str, Colour]] = []
+        ramp: Sequence[Colour]
+        if field is None:
+            ramp, name, values = (palette.CHEAP_GROUND, palette.DEAR_GROUND), "cost", grid.costs
+        else:
+            ramp, name, values = palette.FIELD_RAMP, "distance", field
+        is_finite = np.isfinite(values)
+        low = values.min(where=is_finite, initial=np.inf)
+        high = values.max(where=is_finite, initial=-np.inf)
+        self._shades = np.where(is_finite, np.uint8(0), np.uint8(_BEYOND))
+        if low < high:
+            self._keys = [(f"{name} {low:.4g}", ramp[0]), (f"{name} {high:.4g}", ramp[-1])]
+            # By ratio for costs, so that one very dear cell does not bleach all the others.
+            scale = np.log if field is None else np.asarray
+            share = (scale(values[is_finite]) - scale(low)) / (scale(high) - scale(low) or 1)
+            self._shades[is_finite] = np.rint(share * (_RAMP_STEPS - 1))
+        self._shades[grid.walls] = _WALL
+        self.colours = _colour_table(ramp)
+
+    @property
+    def codes(self) -> NDArray[np.uint8]:
+        return self.marks * np.uint8(_SHADES) + self._shades
+
+    @property
+    def keys(self) -> list[tuple[str, Colour]]:
+        """What a legend needs to explain the cells as they are now."""
+        seen = [key for mark, key in _MARK_KEYS.items() if (self.marks == mark).any()]
+        return [*seen, *self._keys]
+
+    def replay(self, events: NDArray[Any]) -> None:
+        """Mark the cells of some records of a trace."""
+        is_expanded = events["kind"] == _KINDS.index(EventKind.EXPANDED)
+        is_closed = is_expanded | (events["kind"] == _KINDS.index(EventKind.FORGOTTEN))
+        rows, cols = events["row"], events["col"]
+        opened = rows[~is_closed], cols[~is_closed]
+        self.marks[opened] = np.maximum(self.marks[opened], int(Mark.FRONTIER))
+        expanded = np.where(events["backward"], Mark.EXPANDED_BACKWARD, Mark.EXPANDED)
+        closed = np.where(is_expanded, expanded, Mark.FORGOTTEN)
+        self.marks[rows[is_closed], cols[is_closed]] = closed[is_closed]
+
+
+def records(trace: Sequence[Event], shape: tuple[int, int]) -> NDArray[Any]:
+    """A grid search's trace as the records that `Shading.replay` takes."""
+    events = getattr(trace, "array", None)
+    if events is None:
+        rows = [(_KINDS.index(event.kind), *event.state[:2], event.backward) for event in trace]
+        events = np.array(rows, [("kind", "u1"), ("row", "i4"), ("col", "i4"), ("backward", "?")])
+    if len(events) and (events["row"].max() >= shape[0] or events["col"].max() >= shape[1]):
+        raise InputError("The trace runs off this grid. Plot it on the grid that was searched.")
+    return events
+
+
+def _colour_table(ramp: Sequence[Colour]) -> NDArray[np.uint8]:
+    steps, stops = np.linspace(0, 1, _RAMP_STEPS), np.linspace(0, 1, len(ramp))
+    ground = np.column_stack([np.interp(steps, stops, channel) for channel in np.transpose(ramp)])
+    ground = np.vstack([ground, palette.BEYOND_FIELD])
+    # A tint takes on the ground's lightness, so that terrain shows through it.
+    lightness = 0.2 + 0.8 * ground.mean(axis=1, keepdims=True) / ground[0].mean()
+    tinted = [ground, *(lightness * _MARK_KEYS[mark][1] for mark in list(Mark)[1:])]
+    table = np.vstack([np.vstack([shades, palette.WALL]) for shades in tinted])
+    return np.rint(table).astype(np.uint8)

@@ -1,0 +1,102 @@
+"""Small maps as text. The letters tell everything, so colour is only a help."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from rich.text import Text
+
+from vereda.core.result import Result
+from vereda.core.trace import Event
+from vereda.grid.grid import Grid
+from vereda.grid.rules import Cell
+from vereda.render import palette
+from vereda.render.palette import as_hex
+from vereda.render.shading import Mark, Shading, records
+
+MOST_ROWS = 50
+
+_MEANINGS = {"S": "start", "G": "goal", "*": "path", "o": "expanded", "+": "frontier", "#": "wall"}
+_MARK_LETTERS = {
+    Mark.FORGOTTEN: "o",
+    Mark.FRONTIER: "+",
+    Mark.EXPANDED: "o",
+    Mark.EXPANDED_BACKWARD: "o",
+}
+_FILLS = {"S": palette.START, "G": palette.GOAL, "*": palette.PATH}
+
+
+def fits(grid: Grid, columns: int) -> bool:
+    rows, cols = grid.shape
+    lines = 2 * rows if grid.rules.shifts[1] else rows
+    return lines <= MOST_ROWS and 2 * cols + bool(grid.rules.shifts[0]) <= columns
+
+
+def draw(
+    grid: Grid,
+    result: Result | None = None,
+    trace: Sequence[Event] | None = None,
+    starts: Sequence[Cell] = (),
+    goals: Sequence[Cell] = (),
+) -> Text:
+    """The map, two columns a cell, above a line that explains its letters."""
+    shading = Shading(grid)
+    shading.replay(records([] if trace is None else trace, grid.shape))
+    letters = np.vectorize(_terrain_letter)(grid.costs)
+    for mark, letter in _MARK_LETTERS.items():
+        # Terrain keeps its digit, so that the reason for a detour stays in sight.
+        letters[(shading.marks == mark) & (letters == ".")] = letter
+    path = [] if result is None else _cells_passed(result.path.tolist())
+    for letter, cells in (("*", path), ("G", goals), ("S", starts)):
+        for cell in cells:
+            letters[cell] = letter
+
+    colours = shading.colours[shading.codes]
+    text = Text(no_wrap=True)
+    for line in _lines(grid):
+        for cell in line:
+            if isinstance(cell, str):
+                text.append(cell)
+            else:
+                text.append(f"{letters[cell]} ", _style(letters[cell], colours[cell].tolist()))
+        text.append("\n")
+    keys = [f"{letter} {meaning}" for letter, meaning in _MEANINGS.items() if letter in letters]
+    if np.char.isdigit(letters).any() or "~" in letters:
+        keys.append("2-9 cost" + (", ~ another cost" if "~" in letters else ""))
+    return text.append("  ".join(keys), "dim")
+
+
+def _terrain_letter(cost: float) -> str:
+    if cost in (1, math.inf):
+        return "." if cost == 1 else "#"
+    return str(int(cost)) if cost in range(2, 10) else "~"
+
+
+def _style(letter: str, ground: list[int]) -> str:
+    if letter in _FILLS:
+        return f"bold {as_hex(palette.PAPER)} on {as_hex(_FILLS[letter])}"
+    ink = ground if letter == "#" else [0.55 * channel for channel in ground]
+    return f"{as_hex(ink)} on {as_hex(ground)}"
+
+
+def _lines(grid: Grid) -> Iterator[list[Cell | str]]:
+    """The cells and gaps of each line. Staggered columns take two lines a row."""
+    rows, cols = grid.shape
+    row_shift, col_shift = grid.rules.shifts
+    for row in range(rows):
+        if col_shift:
+            for parity in (0, 1) if col_shift > 0 else (1, 0):
+                yield [(row, col) if col % 2 == parity else "  " for col in range(cols)]
+        else:
+            is_shifted = row_shift != 0 and row % 2 == (row_shift > 0)
+            yield [" " * is_shifted, *((row, col) for col in range(cols))]
+
+
+def _cells_passed(path: list[list[int]]) -> list[Cell]:
+    """The path, with the cells along any segment that spans several."""
+    cells = [(row, col) for row, col in path[:1]]
+    for here, there in itertools.pairwise(np.array(path)):
+        points = np.linspace(here, there, np.abs(there - here).max() + 1)
+        cells += [(row, col) for row, col in np.rint(points).astype(int).tolist()]
+    return cells
