@@ -98,7 +98,7 @@ class Layer:
         return [(Block(0, 0, *size), holder)] if has_tiles else []
 
     def _prepare(self, block: Block, chunk: Node) -> None:
-        """Make sure that the parser can read `chunk`, and that it unzips to no more than it says."""
+        """Make sure that the parser can read `chunk`, and that it unzips to its stated size."""
         holder = self._node.find("data") if _is_xml(chunk) else self._node
         if _is_xml(chunk) and len(chunk):
             chunk.text = ",".join(tile.get("gid", "0") for tile in chunk)
