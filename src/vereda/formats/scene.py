@@ -24,7 +24,7 @@ from vereda.storage.atomic import FilePath
 FORMAT = "vereda-scene"
 VERSION = 1
 MAX_SCENE_BYTES = 128 * MEGABYTE
-MAX_SEARCHES = 4
+MAX_SEARCHES = 5
 WALL = 0
 
 _FIELDS = ("format", "version", "start", "goal", "rules", "frame", "searches", "costs")

@@ -9,6 +9,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from vereda.core.checks import one_of, whole_number
+from vereda.core.errors import InputError
 from vereda.grid.grid import Grid, check_size
 
 Costs = NDArray[np.float64]
@@ -24,9 +25,10 @@ def generate_grid(kind: str, rows: int, cols: int, seed: int = 0) -> Grid:
     generator = GENERATORS[one_of("kind", kind, GENERATORS)]
     check_size(whole_number("rows", rows, 1), whole_number("cols", cols, 1))
     costs = generator(_noise(rows, cols, whole_number("seed", seed)))
-    start, goal = _far_ends(costs)
+    if np.isinf(costs).all():
+        costs[0, 0] = 1
     grid = Grid.from_costs(costs)
-    grid.start, grid.goal = start, goal
+    grid.start, grid.goal = far_ends(grid.walls)
     return grid
 
 
@@ -80,11 +82,11 @@ def _smoothed(noise: Costs, features: int) -> Costs:
     return smooth
 
 
-def _far_ends(costs: Costs) -> tuple[tuple[int, int], tuple[int, int]]:
+def far_ends(walls: NDArray[np.bool_]) -> tuple[tuple[int, int], tuple[int, int]]:
     """The top-left and bottom-right cells of the largest open region, joined under any rules."""
-    if np.isinf(costs).all():
-        costs[0, 0] = 1
-    regions, _ = ndimage.label(np.isfinite(costs))
+    if walls.all():
+        raise InputError("Every cell of this map is a wall, so it has no place for a start.")
+    regions, _ = ndimage.label(~walls)
     largest = np.bincount(regions.ravel())[1:].argmax() + 1
     rows, cols = np.nonzero(regions == largest)
     first, last = (rows + cols).argmin(), (rows + cols).argmax()

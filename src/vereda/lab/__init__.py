@@ -1,1 +1,1 @@
-"""The browser lab."""
+"""The browser lab: a local server that runs the searches, and a page that replays them."""

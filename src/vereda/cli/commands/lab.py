@@ -1,0 +1,29 @@
+"""`vereda lab`: the browser lab."""
+
+import contextlib
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from vereda.cli.console import output
+from vereda.core.errors import import_extra
+
+
+def command(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Draw a map in the browser, and watch searches race on it."""
+    for module in ("fastapi", "uvicorn"):
+        import_extra(module, "lab")
+    from vereda.lab.server import address_of, create_server, listen
+
+    with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
+        address = address_of(listener)
+        output.print(f"The lab is at {address} (Ctrl-C stops it)")
+        if browser:
+            # Opening some browsers returns only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        create_server().run([listener])

@@ -1,0 +1,31 @@
+// Numbers as people type them.
+
+import { Refusal } from "./notice.js";
+import { t } from "../text/language.js";
+
+function refuse(input, key, values) {
+  const field = input.labels[0].textContent.trim();
+  return new Refusal(t(key, { field, value: input.value, ...values }));
+}
+
+export function wholeNumberIn(input, least, most) {
+  const value = /^\s*\d+\s*$/.test(input.value) ? Number(input.value) : NaN;
+  if (!(value >= least && value <= most)) throw refuse(input, "error.whole", { least, most });
+  return value;
+}
+
+/** Takes a decimal point or a decimal comma, and a square root as in "√2" or "sqrt 2". */
+export function numberIn(input, least = 0.001, most = 1e6) {
+  const [, root, digits] = /^(√|sqrt)?\s*\(?([\d.,]+)\)?$/i.exec(input.value.trim()) ?? [];
+  const plain = Number(digits?.replace(",", "."));
+  const value = root ? Math.sqrt(plain) : plain;
+  if (!(value >= least && value <= most)) throw refuse(input, "error.number", { least, most });
+  return value;
+}
+
+/** The text that `numberIn` reads as exactly `value`. */
+export function typed(value) {
+  const square = Math.round(value * value);
+  if (!Number.isInteger(value) && Math.sqrt(square) === value) return `√${square}`;
+  return String(value).replace(".", t("decimal"));
+}

@@ -1,0 +1,68 @@
+// Telling the user what happened, and what went wrong.
+
+import { byId } from "./dom.js";
+
+/** Bad input, with its cause in words. Any other error is a bug and reaches the console. */
+export class Refusal extends Error {}
+
+const GOOD_NEWS_MILLISECONDS = 6000;
+let timer;
+
+export function notify(text, kind = "done") {
+  clearTimeout(timer);
+  byId("notice-text").textContent = text;
+  byId("notice").dataset.kind = kind;
+  byId("notice").hidden = false;
+  if (kind === "done") timer = setTimeout(dismiss, GOOD_NEWS_MILLISECONDS);
+}
+
+export function dismiss() {
+  byId("notice").hidden = true;
+}
+
+let jobs = 0;
+
+/** Runs `work`, showing that the page is busy meanwhile and any refusal afterwards. */
+export async function attempt(work) {
+  countJobs(+1);
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notify(error.message, "error");
+  } finally {
+    countJobs(-1);
+  }
+}
+
+/** A listener for something the user does, which makes the last notice out of date. */
+export const action = (work) => (event) => {
+  dismiss();
+  return attempt(() => work(event));
+};
+
+/** Calls made while `work` runs become one more run, so that edits never queue up. */
+export function coalesced(work) {
+  let isRunning = false;
+  let isWanted = false;
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isWanted) {
+        isWanted = false;
+        await attempt(work);
+      }
+    } finally {
+      isRunning = false;
+    }
+  };
+}
+
+function countJobs(change) {
+  jobs += change;
+  document.body.dataset.busy = jobs > 0;
+}
+
+byId("notice-close").addEventListener("click", dismiss);

@@ -1,0 +1,82 @@
+// What is drawn on top of the cells: routes, the start and the goal, and outlines.
+
+import { scene } from "../map/scene.js";
+import { selection } from "../map/tools.js";
+import { colours } from "./palette.js";
+
+export const markerRadius = (size) => Math.max(8, Math.min(size * 0.5, 17));
+
+/** From this many pixels a cell, cells have room for their numbers. */
+export const NUMBERS_FROM = 46;
+
+export function drawRoute({ context, size, centreOf }, cells, colour, { dashed = false } = {}) {
+  if (cells.length < 2) return;
+  const width = Math.max(2.5, Math.min(size * 0.26, 5.5)) * (dashed ? 0.65 : 1);
+  context.beginPath();
+  for (const cell of cells) context.lineTo(...centreOf(cell));
+  context.strokeStyle = colours.floor;
+  context.lineWidth = width + 2.5;
+  context.globalAlpha = 0.8;
+  context.stroke();
+  context.globalAlpha = 1;
+  context.setLineDash(dashed ? [width, width * 2] : []);
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.stroke();
+  context.setLineDash([]);
+}
+
+export function drawOutline({ context, size, centreOf }, cell, colour) {
+  const [x, y] = centreOf(cell);
+  const half = Math.max(size / 2, 5);
+  context.beginPath();
+  context.roundRect(x - half, y - half, 2 * half, 2 * half, Math.min(5, half / 2));
+  for (const [style, width] of [[colours.floor, 5], [colour, 2.5]]) {
+    context.strokeStyle = style;
+    context.lineWidth = width;
+    context.stroke();
+  }
+}
+
+export function drawSelection(pen) {
+  if (selection.cell !== null) drawOutline(pen, selection.cell, colours.ink);
+}
+
+/** The start is a ring and the goal a flag, so that they differ in more than colour. */
+export function drawEnds(pen) {
+  drawMarker(pen, scene.map.start, colours.start, (context) => context.arc(0, 0, 0.36, 0, 2 * Math.PI));
+  drawMarker(pen, scene.map.goal, colours.goal, (context) => {
+    const corners = [[-0.4, 0.58], [-0.4, -0.56], [0.58, -0.2], [-0.22, 0.14], [-0.22, 0.58]];
+    for (const corner of corners) context.lineTo(...corner);
+  });
+}
+
+function drawMarker({ context, size, centreOf }, cell, colour, outlineEmblem) {
+  const radius = size >= NUMBERS_FROM ? size * 0.15 : markerRadius(size);
+  context.save();
+  context.translate(...centreOf(cell));
+  context.scale(radius, radius);
+  context.beginPath();
+  context.arc(0, 0, 1, 0, 2 * Math.PI);
+  context.strokeStyle = colours.floor;
+  context.lineWidth = 4 / radius;
+  context.stroke();
+  context.fillStyle = colour;
+  context.fill();
+  context.beginPath();
+  outlineEmblem(context);
+  context.fillStyle = colours.floor;
+  context.fill();
+  context.restore();
+}
+
+export function drawCross({ context, size, centreOf }, cell) {
+  const [x, y] = centreOf(cell);
+  const arm = Math.min(size * 0.14, 4);
+  const lift = size >= NUMBERS_FROM ? size * 0.33 : 0;
+  const [middleX, middleY] = [x + lift, y - lift];
+  context.moveTo(middleX - arm, middleY - arm);
+  context.lineTo(middleX + arm, middleY + arm);
+  context.moveTo(middleX + arm, middleY - arm);
+  context.lineTo(middleX - arm, middleY + arm);
+}

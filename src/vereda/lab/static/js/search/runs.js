@@ -1,0 +1,27 @@
+// Having the library run searches on the scene.
+
+import { ask, setup } from "../app/server.js";
+import { scene } from "../map/scene.js";
+import { titleOf } from "../text/language.js";
+import { Replay } from "./replay.js";
+
+export const algorithmNamed = (name) => setup.algorithms.find((each) => each.name === name);
+
+export const algorithmTitle = (name) => titleOf(`algorithm.${name}`, algorithmNamed(name).title);
+
+/** A run is { search, rows, cols, refusal } or { search, rows, cols, result, replay, ... }. */
+export async function runSearches(searches) {
+  const { rows, cols } = scene.map;
+  const { runs, optimum } = await ask("search", { scene: scene.message(searches) });
+  return runs.map(({ trace, ...run }, index) => ({
+    ...run,
+    rows,
+    cols,
+    optimum,
+    search: searches[index],
+    replay: trace && new Replay(trace, rows * cols),
+  }));
+}
+
+/** The last run stays on show until the next arrives, unless its cells no longer mean the same. */
+export const ifItFits = (run) => (run?.rows === scene.map.rows && run.cols === scene.map.cols ? run : null);

@@ -1,0 +1,94 @@
+"""Opening the files that the user picked. They are all that a map can refer to."""
+
+import tempfile
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from vereda.core.checks import one_of
+from vereda.core.errors import InputError
+from vereda.formats import image
+from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.grids import read_grid
+from vereda.formats.scene import MAX_SCENE_BYTES, Scene, is_scene, parse_scene
+from vereda.lab.limits import MAX_SIDE, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
+from vereda.lab.scenes import to_page
+from vereda.lab.wire import Message, field
+
+_COMPANIONS = (*image.SUFFIXES.split(), ".tsx", ".tsj", ".tx", ".tj", ".scen")
+_OPTIONS = ("wall", "values", "layer", "wall_property", "format")
+
+
+def open_uploads(message: Message) -> Message:
+    """The scene, or a question if the reader needs one of its options to go on."""
+    files = _files(field(message, "files", list))
+    options = _options(field(message, "options", dict))
+    name = _map_among(files)
+    try:
+        scene = _read(files, name, options)
+    except InputError as error:
+        wanted = [option for option in _OPTIONS if f"{option}=" in str(error)]
+        if not wanted:
+            raise
+        return {"question": str(error), "options": wanted}
+    return {**to_page(scene), "name": name}
+
+
+def _files(uploads: list[object]) -> dict[str, bytes]:
+    if not 1 <= len(uploads) <= MAX_UPLOAD_FILES:
+        raise InputError(f"Choose from 1 to {MAX_UPLOAD_FILES} files, not {len(uploads)}.")
+    files: dict[str, bytes] = {}
+    room = MAX_UPLOAD_BYTES
+    for upload in uploads:
+        if not isinstance(upload, dict):
+            raise InputError("Each upload needs a name and a content.")
+        name = PureWindowsPath(field(upload, "name", str)).name
+        if name in files:
+            raise InputError(f"Two of the files are named {name}. Choose one of them.")
+        files[name] = field(upload, "content", np.ndarray).tobytes()
+        room -= len(files[name])
+        if room < 0:
+            raise InputError(f"The files are over the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
+    return files
+
+
+def _options(typed: Message) -> dict[str, Any]:
+    options = {one_of("option", name, _OPTIONS): field(typed, name, str).strip() for name in typed}
+    if "wall" in options:
+        try:
+            options["wall"] = float(options["wall"].replace(",", "."))
+        except ValueError:
+            raise InputError(f"The wall's value {options['wall']!r} must be a number.") from None
+    return options
+
+
+def _map_among(files: dict[str, bytes]) -> str:
+    def is_companion(name: str) -> bool:
+        suffix = Path(name).suffix.lower()
+        is_tileset = suffix in (".json", ".xml") and b"tilecount" in files[name]
+        return suffix in _COMPANIONS or (is_tileset and b"firstgid" not in files[name])
+
+    maps = [name for name in files if not is_companion(name)] or list(files)
+    if len(maps) > 1:
+        raise InputError(
+            f"These look like {len(maps)} maps: {', '.join(maps)}. "
+            "Open one at a time, together with any image or tileset that it uses."
+        )
+    return maps[0]
+
+
+def _read(files: dict[str, bytes], name: str, options: dict[str, Any]) -> Scene:
+    with tempfile.TemporaryDirectory(prefix="vereda-lab-") as folder:
+        for each, content in files.items():
+            try:
+                Path(folder, each).write_bytes(content)
+            except (OSError, ValueError) as error:
+                cause = getattr(error, "strerror", None) or error
+                raise InputError(f"Cannot take in the file {each!r}: {cause}.") from error
+        path = Path(folder, name)
+        grid = read_grid(path, root=folder, max_side=MAX_SIDE, max_cells=MAX_SIDE**2, **options)
+        # `read_grid` returns the grid alone, and a scene also holds the searches to show.
+        if ".json" in name.lower() and is_scene(text := read_text(path, MAX_SCENE_BYTES)):
+            return parse_scene(text, name)
+        return Scene(grid)
