@@ -92,7 +92,10 @@ await attempt(async () => {
   startOpening(showMap);
   startSaving(() => view);
   startShortcuts(() => view);
-  addEventListener("hashchange", action(() => openLink().then(showMap)));
+  addEventListener(
+    "hashchange",
+    action(() => openLink().then(showMap)),
+  );
   showView(recall("view", "watch"));
   if (hasLink) showMap();
 });

@@ -42,7 +42,8 @@ export class Player {
 
   load(length, position = length) {
     Object.assign(this, { length, position, isPlaying: false, endedAt: null });
-    const fitting = this.speeds.find((speed) => length / speed <= LONGEST_SHOW) ?? this.speeds.at(-1);
+    const fitting =
+      this.speeds.find((speed) => length / speed <= LONGEST_SHOW) ?? this.speeds.at(-1);
     if (!this.#hasChosenSpeed) this.parts.speed.value = fitting;
     redraw();
   }
@@ -77,7 +78,8 @@ export class Player {
     scrub.value = this.position;
     setText(count, t(this.unit, { position: this.position, length: this.length }));
     play.title = play.ariaLabel = t(this.isPlaying ? "player.pause" : "player.play");
-    if (play.ariaPressed !== String(this.isPlaying)) setIcon(play, this.isPlaying ? "pause" : "play");
+    if (play.ariaPressed !== String(this.isPlaying))
+      setIcon(play, this.isPlaying ? "pause" : "play");
     play.ariaPressed = this.isPlaying;
   }
 

@@ -47,8 +47,11 @@ export class Board {
   /** Fills each visible cell with `pixelOf(cell, cost)`, and returns a pen to draw on top with. */
   paint(pixelOf) {
     const { context, canvas } = this;
-    const [width, height] = [this.width, this.height].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [this.width, this.height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.fillStyle = colours.stage;
     context.fillRect(0, 0, this.width, this.height);
@@ -87,8 +90,15 @@ export class Board {
 
   #paintCells({ size, left, top }, { stride, row, col, endRow, endCol }, pixelOf) {
     const { cols, costs } = scene.map;
-    const [width, height] = [Math.ceil((endCol - col) / stride), Math.ceil((endRow - row) / stride)];
-    if (this.#image.width !== width || this.#image.height !== height || this.#raster.width !== width) {
+    const [width, height] = [
+      Math.ceil((endCol - col) / stride),
+      Math.ceil((endRow - row) / stride),
+    ];
+    if (
+      this.#image.width !== width ||
+      this.#image.height !== height ||
+      this.#raster.width !== width
+    ) {
       this.#image = new ImageData(width, height);
       Object.assign(this.#raster, { width, height });
     }

@@ -22,7 +22,10 @@ export const camera = {
   /** On a board of this size: a cell's side, and the map's top-left corner, in pixels. */
   view({ width, height }) {
     const { rows, cols } = scene.map;
-    const whole = Math.max(0.01, Math.min((width - 2 * MARGIN) / cols, (height - 2 * MARGIN) / rows));
+    const whole = Math.max(
+      0.01,
+      Math.min((width - 2 * MARGIN) / cols, (height - 2 * MARGIN) / rows),
+    );
     const size = Math.min(whole, LARGEST_CELL) * this.zoom;
     return { size, left: width / 2 - this.x * cols * size, top: height / 2 - this.y * rows * size };
   },

@@ -10,7 +10,9 @@ const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 /** Draws the capybara where it is `seconds` after setting out along `path`. */
 export function drawWalker({ context, size, centreOf }, path, seconds) {
   const points = Array.from(path, centreOf);
-  const legs = points.slice(1).map(([x, y], leg) => Math.hypot(x - points[leg][0], y - points[leg][1]));
+  const legs = points
+    .slice(1)
+    .map(([x, y], leg) => Math.hypot(x - points[leg][0], y - points[leg][1]));
   if (legs.length === 0) return;
   const length = legs.reduce((sum, leg) => sum + leg);
   const duration = Math.min(length / size / CELLS_A_SECOND, LONGEST_WALK);
@@ -38,7 +40,12 @@ function blob(context, colour, x, y, width, height, radii = Math.min(width, heig
 
 function drawCapybara(context, swing) {
   const [fur, shade, dark] = ["#b9793f", "#8a5427", "#33200f"];
-  for (const [x, side] of [[-0.72, 1], [-0.5, -1], [0.02, -1], [0.24, 1]]) {
+  for (const [x, side] of [
+    [-0.72, 1],
+    [-0.5, -1],
+    [0.02, -1],
+    [0.24, 1],
+  ]) {
     blob(context, side > 0 ? shade : dark, x + side * swing * 0.11, 0.2, 0.2, 0.5);
   }
   context.translate(0, -Math.abs(swing) * 0.05);

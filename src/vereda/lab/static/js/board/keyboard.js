@@ -18,7 +18,8 @@ export function listenToKeys(board) {
       if (selection.cell !== null) reveal(board, cell);
     };
     const commands = {
-      enter: () => (currentTool() === "inspect" ? select(cell) : brushFrom(cell, board.spared)(cell)),
+      enter: () =>
+        currentTool() === "inspect" ? select(cell) : brushFrom(cell, board.spared)(cell),
       escape: () => select(null),
       s: () => moveEnd("start", cell),
       g: () => moveEnd("goal", cell),

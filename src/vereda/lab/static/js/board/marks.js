@@ -31,7 +31,10 @@ export function drawOutline({ context, size, centreOf }, cell, colour) {
   const half = Math.max(size / 2, 5);
   context.beginPath();
   context.roundRect(x - half, y - half, 2 * half, 2 * half, Math.min(5, half / 2));
-  for (const [style, width] of [[colours.floor, 5], [colour, 2.5]]) {
+  for (const [style, width] of [
+    [colours.floor, 5],
+    [colour, 2.5],
+  ]) {
     context.strokeStyle = style;
     context.lineWidth = width;
     context.stroke();
@@ -44,9 +47,17 @@ export function drawSelection(pen) {
 
 /** The start is a ring and the goal a flag, so that they differ in more than colour. */
 export function drawEnds(pen) {
-  drawMarker(pen, scene.map.start, colours.start, (context) => context.arc(0, 0, 0.36, 0, 2 * Math.PI));
+  drawMarker(pen, scene.map.start, colours.start, (context) =>
+    context.arc(0, 0, 0.36, 0, 2 * Math.PI),
+  );
   drawMarker(pen, scene.map.goal, colours.goal, (context) => {
-    const corners = [[-0.4, 0.58], [-0.4, -0.56], [0.58, -0.2], [-0.22, 0.14], [-0.22, 0.58]];
+    const corners = [
+      [-0.4, 0.58],
+      [-0.4, -0.56],
+      [0.58, -0.2],
+      [-0.22, 0.14],
+      [-0.22, 0.58],
+    ];
     for (const corner of corners) context.lineTo(...corner);
   });
 }

@@ -1,8 +1,25 @@
 // The style sheet's colours, as CSS for the canvas and as packed pixels for the raster.
 
 const NAMES = [
-  "stage", "panel", "ink", "floor", "wall", "rough", "smooth", "open", "near", "far",
-  "back-near", "back-far", "forgotten", "current", "path", "start", "goal", "over", "hidden-wall",
+  "stage",
+  "panel",
+  "ink",
+  "floor",
+  "wall",
+  "rough",
+  "smooth",
+  "open",
+  "near",
+  "far",
+  "back-near",
+  "back-far",
+  "forgotten",
+  "current",
+  "path",
+  "start",
+  "goal",
+  "over",
+  "hidden-wall",
 ];
 
 export const colours = {};

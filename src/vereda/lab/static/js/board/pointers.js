@@ -42,21 +42,29 @@ export function listenToPointers(board) {
     });
   }
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    camera.zoomAt(board, Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), ...pointOf(event));
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+      camera.zoomAt(board, Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), ...pointOf(event));
+    },
+    { passive: false },
+  );
 }
 
 function begin(board, point, event) {
   const cell = board.cellAt(...point);
   const end = event.button === 0 && endNear(board, point, event);
   if (end) {
-    return clickOrDrag(point, () => select(scene.map[end]), (to) => {
-      const target = board.cellAt(...to);
-      if (target !== null) moveEnd(end, target);
-    });
+    return clickOrDrag(
+      point,
+      () => select(scene.map[end]),
+      (to) => {
+        const target = board.cellAt(...to);
+        if (target !== null) moveEnd(end, target);
+      },
+    );
   }
   if (event.button !== 0 || cell === null || currentTool() === "inspect") {
     const pan = ([x, y], [lastX, lastY]) => camera.pan(board, x - lastX, y - lastY);
@@ -65,7 +73,11 @@ function begin(board, point, event) {
   const brush = brushFrom(cell, board.spared);
   // A finger paints nothing until it moves or lifts, because it may be the start of a pinch.
   if (event.pointerType === "touch") {
-    return clickOrDrag(point, () => brush(cell), (to) => brush(board.cellAt(...to)));
+    return clickOrDrag(
+      point,
+      () => brush(cell),
+      (to) => brush(board.cellAt(...to)),
+    );
   }
   brush(cell);
   return { move: (to) => brush(board.cellAt(...to)), finish() {} };

@@ -16,7 +16,8 @@ function done(request) {
 
 function openDatabase() {
   const request = indexedDB.open("vereda", 1);
-  request.onupgradeneeded = () => request.result.createObjectStore(STORE).createIndex("time", "time");
+  request.onupgradeneeded = () =>
+    request.result.createObjectStore(STORE).createIndex("time", "time");
   return done(request);
 }
 
@@ -42,6 +43,8 @@ export async function startAutosave() {
 function save(database, tab) {
   const transaction = database.transaction(STORE, "readwrite");
   transaction.onabort = warn;
-  transaction.objectStore(STORE).put({ map: scene.map, searches: scene.searches, time: Date.now() }, tab);
+  transaction
+    .objectStore(STORE)
+    .put({ map: scene.map, searches: scene.searches, time: Date.now() }, tab);
   transaction.commit();
 }

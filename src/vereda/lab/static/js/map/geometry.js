@@ -8,7 +8,7 @@ export function cellsBetween(from, to, cols) {
   const colGap = (to % cols) - (from % cols);
   const [height, width] = [Math.abs(rowGap), Math.abs(colGap)];
   const cells = [from];
-  for (let down = 0, across = 0; down < height || across < width; ) {
+  for (let down = 0, across = 0; down < height || across < width;) {
     if ((across + 0.5) * height < (down + 0.5) * width) across += 1;
     else down += 1;
     cells.push(from + Math.sign(rowGap) * down * cols + Math.sign(colGap) * across);

@@ -17,7 +17,9 @@ export async function shareLink() {
   const { content } = await ask("save", { scene: scene.message(), format: "scene" });
   const packed = new Uint8Array(await piped(content, new CompressionStream("deflate")));
   if (packed.length > (LONGEST * 3) / 4) throw new Refusal(t("error.linkTooLong"));
-  const text = btoa(String.fromCharCode(...packed)).replaceAll("+", "-").replaceAll("/", "_");
+  const text = btoa(String.fromCharCode(...packed))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_");
   byId("link-text").value = location.origin + location.pathname + PREFIX + text.replaceAll("=", "");
   byId("link-dialog").showModal();
   byId("link-text").select();

@@ -22,16 +22,24 @@ export async function openUploads(files, options = {}) {
 function askHowToRead(files, { question, options }) {
   waiting = files;
   byId("reading-question").textContent = question;
-  byId("reading-fields").replaceChildren(...options.map((name) =>
-    element("label", {}, element("span", {}, t(`reading.${name}`)), element("input", { type: "text", name })),
-  ));
+  byId("reading-fields").replaceChildren(
+    ...options.map((name) =>
+      element(
+        "label",
+        {},
+        element("span", {}, t(`reading.${name}`)),
+        element("input", { type: "text", name }),
+      ),
+    ),
+  );
   byId("reading-dialog").showModal();
 }
 
 async function openFiles(files) {
   if (files.length === 0) return;
   const [size, limit] = [files.reduce((sum, file) => sum + file.size, 0), setup.max_upload_bytes];
-  if (size > limit) throw new Refusal(t("error.upload", { size: size / 2 ** 20, limit: limit / 2 ** 20 }));
+  if (size > limit)
+    throw new Refusal(t("error.upload", { size: size / 2 ** 20, limit: limit / 2 ** 20 }));
   await openUploads(await Promise.all(files.map(read)));
 }
 
@@ -50,15 +58,21 @@ export function startOpening(showMap) {
     return openFiles(files);
   };
   byId("open").addEventListener("click", () => input.click());
-  input.addEventListener("change", action(() => {
-    const files = [...input.files];
-    input.value = "";
-    return open(files);
-  }));
-  byId("reading-form").addEventListener("submit", action(({ target }) => {
-    const named = [...new FormData(target)].filter(([, value]) => value.trim());
-    return openUploads(waiting, Object.fromEntries(named));
-  }));
+  input.addEventListener(
+    "change",
+    action(() => {
+      const files = [...input.files];
+      input.value = "";
+      return open(files);
+    }),
+  );
+  byId("reading-form").addEventListener(
+    "submit",
+    action(({ target }) => {
+      const named = [...new FormData(target)].filter(([, value]) => value.trim());
+      return openUploads(waiting, Object.fromEntries(named));
+    }),
+  );
   byId("reading-cancel").addEventListener("click", () => byId("reading-dialog").close());
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -66,10 +80,13 @@ export function startOpening(showMap) {
     byId("drop").hidden = false;
   });
   byId("drop").addEventListener("dragleave", () => (byId("drop").hidden = true));
-  addEventListener("drop", action((event) => {
-    if (!event.dataTransfer.types.includes("Files")) return null;
-    event.preventDefault();
-    byId("drop").hidden = true;
-    return open([...event.dataTransfer.files]);
-  }));
+  addEventListener(
+    "drop",
+    action((event) => {
+      if (!event.dataTransfer.types.includes("Files")) return null;
+      event.preventDefault();
+      byId("drop").hidden = true;
+      return open([...event.dataTransfer.files]);
+    }),
+  );
 }

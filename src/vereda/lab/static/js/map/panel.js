@@ -29,7 +29,10 @@ function show() {
   if (!scene.map) return;
   const { rows, cols, rules, builtin, name } = scene.map;
   const example = setup.examples.find((each) => each.name === builtin);
-  const examples = setup.examples.map((each) => [each.name, titleOf(`map.${each.name}`, each.name)]);
+  const examples = setup.examples.map((each) => [
+    each.name,
+    titleOf(`map.${each.name}`, each.name),
+  ]);
   setOptions(byId("example"), example ? examples : [["", name], ...examples], example?.name ?? "");
   byId("example-note").textContent = example ? titleOf(`note.${builtin}`, example.note) : "";
   byId("rows").value = rows;
@@ -43,14 +46,17 @@ function show() {
 
 /** A refused value gives way to the one that the map still has. */
 function onChange(id, work) {
-  byId(id).addEventListener("change", action(async () => {
-    try {
-      await work(byId(id));
-    } catch (refusal) {
-      show();
-      throw refusal;
-    }
-  }));
+  byId(id).addEventListener(
+    "change",
+    action(async () => {
+      try {
+        await work(byId(id));
+      } catch (refusal) {
+        show();
+        throw refusal;
+      }
+    }),
+  );
 }
 
 function changeRules(rules) {
@@ -69,18 +75,26 @@ export function startPanel() {
   onChange("moves", ({ value }) => changeRules({ moves: Number(value) }));
   onChange("corners", ({ value }) => changeRules({ corner_cutting: value }));
   onChange("terrain-rule", ({ value }) => changeRules({ terrain: value }));
-  STEP_FIELDS.forEach((id, index) => onChange(id, (input) => {
-    changeRules({ step_costs: scene.map.rules.step_costs.with(index, numberIn(input)) });
-  }));
+  STEP_FIELDS.forEach((id, index) =>
+    onChange(id, (input) => {
+      changeRules({ step_costs: scene.map.rules.step_costs.with(index, numberIn(input)) });
+    }),
+  );
   byId("generate").addEventListener("click", action(generate));
-  byId("reseed").addEventListener("click", action(() => {
-    byId("seed").value = Math.floor(Math.random() * 10_000);
-    return generate();
-  }));
-  byId("clear").addEventListener("click", action(() => {
-    const costs = new Float64Array(scene.map.costs.length).fill(1);
-    scene.change({ costs, name: t("map.own"), builtin: null });
-  }));
+  byId("reseed").addEventListener(
+    "click",
+    action(() => {
+      byId("seed").value = Math.floor(Math.random() * 10_000);
+      return generate();
+    }),
+  );
+  byId("clear").addEventListener(
+    "click",
+    action(() => {
+      const costs = new Float64Array(scene.map.costs.length).fill(1);
+      scene.change({ costs, name: t("map.own"), builtin: null });
+    }),
+  );
   scene.addEventListener("settle", show);
   onLanguage(() => {
     const kinds = setup.generators.map((kind) => [kind, titleOf(`generator.${kind}`, kind)]);

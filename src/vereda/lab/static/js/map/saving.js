@@ -26,7 +26,9 @@ async function saveLabyrinth() {
   if (JSON.stringify(scene.searches) !== JSON.stringify(DEFAULT_SEARCHES)) losses.push("searches");
   const save = () => download(new Blob([content]), "txt");
   if (losses.length === 0) return save();
-  byId("losses").replaceChildren(...losses.map((loss) => element("li", {}, titleOf(`loss.${loss}`, loss))));
+  byId("losses").replaceChildren(
+    ...losses.map((loss) => element("li", {}, titleOf(`loss.${loss}`, loss))),
+  );
   byId("save-anyway").onclick = save;
   byId("loss-dialog").showModal();
 }
@@ -41,7 +43,8 @@ export function startSaving(currentView) {
     "save-link": shareLink,
     "link-copy": copyLink,
   };
-  for (const [id, work] of Object.entries(commands)) byId(id).addEventListener("click", action(work));
+  for (const [id, work] of Object.entries(commands))
+    byId(id).addEventListener("click", action(work));
   document.addEventListener("click", ({ target }) => {
     if (!menu.querySelector("summary").contains(target)) menu.open = false;
   });

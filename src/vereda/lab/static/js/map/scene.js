@@ -75,7 +75,16 @@ class Scene extends EventTarget {
       this.searches = searches.length > 1 ? searches : this.searches.with(0, searches[0]);
     }
     const ends = { start: start[0] * cols + start[1], goal: goal[0] * cols + goal[1] };
-    this.change({ rows, cols, costs: Float64Array.from(costs), ...ends, rules, frame, name, builtin });
+    this.change({
+      rows,
+      cols,
+      costs: Float64Array.from(costs),
+      ...ends,
+      rules,
+      frame,
+      name,
+      builtin,
+    });
   }
 
   /** The scene as the server takes it. */

@@ -55,15 +55,18 @@ export function brushFrom(first, spared = () => null) {
 export function startTools() {
   const input = byId("terrain-cost");
   input.value = terrainCost;
-  input.addEventListener("change", action(() => {
-    chooseTool("terrain");
-    try {
-      terrainCost = numberIn(input);
-    } catch (refusal) {
-      input.value = terrainCost;
-      throw refusal;
-    }
-  }));
+  input.addEventListener(
+    "change",
+    action(() => {
+      chooseTool("terrain");
+      try {
+        terrainCost = numberIn(input);
+      } catch (refusal) {
+        input.value = terrainCost;
+        throw refusal;
+      }
+    }),
+  );
   byId("undo").addEventListener("click", () => scene.undo());
   byId("redo").addEventListener("click", () => scene.redo());
   scene.addEventListener("change", () => {

@@ -1,7 +1,14 @@
 // One moment of a search, on a board. The work depends on the cells in view, not on the trace.
 
 import { drawWalker } from "../board/characters.js";
-import { drawCross, drawEnds, drawOutline, drawRoute, drawSelection, NUMBERS_FROM } from "../board/marks.js";
+import {
+  drawCross,
+  drawEnds,
+  drawOutline,
+  drawRoute,
+  drawSelection,
+  NUMBERS_FROM,
+} from "../board/marks.js";
 import { blend, colours, groundPixel, pixels, tinted } from "../board/palette.js";
 import { scene, WALL } from "../map/scene.js";
 import { selection } from "../map/tools.js";
@@ -19,7 +26,8 @@ export function drawSearch(board, run, step, walked) {
   const replay = run?.replay;
   const over = shown.over ? run?.overestimates : null;
   const pixelOf = cellPainter(replay, step, shown);
-  const hasCrosses = over && board.centreOf(scene.map.cols)[1] - board.centreOf(0)[1] >= CROSSES_FROM;
+  const hasCrosses =
+    over && board.centreOf(scene.map.cols)[1] - board.centreOf(0)[1] >= CROSSES_FROM;
   const pen = board.paint(over && !hasCrosses ? withStain(pixelOf, over) : pixelOf);
   const isOver = step === replay?.length;
   if (hasCrosses) drawCrosses(pen, over);
@@ -27,9 +35,12 @@ export function drawSearch(board, run, step, walked) {
     if (pen.size >= ARROWS_FROM) drawArrows(pen, replay, step, shown);
     const current = isOver ? NONE : replay.current(step);
     if (shown.path && isOver) drawRoute(pen, run.path, colours.path);
-    if (shown.path && !isOver) drawRoute(pen, replay.routeTo(current), colours.path, { dashed: true });
+    if (shown.path && !isOver)
+      drawRoute(pen, replay.routeTo(current), colours.path, { dashed: true });
     if (selection.cell !== null) {
-      drawRoute(pen, replay.routeTo(replay.latest(selection.cell, step)), colours.ink, { dashed: true });
+      drawRoute(pen, replay.routeTo(replay.latest(selection.cell, step)), colours.ink, {
+        dashed: true,
+      });
     }
     if (shown.current && current !== NONE) drawOutline(pen, replay.cell[current], colours.current);
     if (pen.size >= NUMBERS_FROM) drawNumbers(pen, replay, step, shown);
@@ -48,14 +59,19 @@ function cellPainter(replay, step, shown) {
     if (replay.kind[event] === FORGOTTEN) return tinted(cost, forgotten);
     if (replay.kind[event] !== EXPANDED) return open;
     const depth = replay.g[event] / (replay.highestG || 1);
-    return tinted(cost, replay.backward[event] ? blend(backNear, backFar, depth) : blend(near, far, depth));
+    return tinted(
+      cost,
+      replay.backward[event] ? blend(backNear, backFar, depth) : blend(near, far, depth),
+    );
   };
 }
 
-const isShown = (replay, event, shown) => event !== NONE && (replay.isOpen(event) ? shown.open : shown.closed);
+const isShown = (replay, event, shown) =>
+  event !== NONE && (replay.isOpen(event) ? shown.open : shown.closed);
 
 function withStain(pixelOf, over) {
-  return (cell, cost) => (over[cell] ? blend(pixelOf(cell, cost), pixels.over, 0.35) : pixelOf(cell, cost));
+  return (cell, cost) =>
+    over[cell] ? blend(pixelOf(cell, cost), pixels.over, 0.35) : pixelOf(cell, cost);
 }
 
 function drawCrosses(pen, over) {

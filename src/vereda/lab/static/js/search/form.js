@@ -17,13 +17,16 @@ export class SearchForm {
     container.append(form);
     this.index = index;
     this.parts = partsOf(form);
-    form.addEventListener("change", action(() => {
-      try {
-        scene.chooseSearch(index, this.#read());
-      } finally {
-        this.show();
-      }
-    }));
+    form.addEventListener(
+      "change",
+      action(() => {
+        try {
+          scene.chooseSearch(index, this.#read());
+        } finally {
+          this.show();
+        }
+      }),
+    );
   }
 
   show() {
@@ -34,7 +37,11 @@ export class SearchForm {
     const heuristics = options.includes("heuristic")
       ? [["", t("heuristic.default")], ...named]
       : [["", t("heuristic.unused")]];
-    setOptions(algorithm, setup.algorithms.map(({ name }) => [name, algorithmTitle(name)]), search.algorithm);
+    setOptions(
+      algorithm,
+      setup.algorithms.map(({ name }) => [name, algorithmTitle(name)]),
+      search.algorithm,
+    );
     setOptions(heuristic, heuristics, search.heuristic ?? "");
     heuristic.disabled = !options.includes("heuristic");
     weight.value = typed(search.weight);

@@ -23,7 +23,10 @@ export class Front {
 
   /** The events that opened the first few cells of the list that the search takes from next. */
   at(step) {
-    return Array.from({ length: this.sizes[step] }, (_, place) => this.entries[step * FRONT_SIZE + place]);
+    return Array.from(
+      { length: this.sizes[step] },
+      (_, place) => this.entries[step * FRONT_SIZE + place],
+    );
   }
 }
 

@@ -26,8 +26,12 @@ export class Inspector {
     const event = replay ? replay.latest(cell, step) : NONE;
     setText(parts.cell, cellName(cell, scene.map.cols));
     setText(parts.state, t(`state.${stateOf(replay, event, cell)}`));
-    for (const name of ["g", "h", "f"]) setText(parts[name], event === NONE ? "–" : format(replay[name][event]));
-    setText(parts.route, event === NONE ? "" : describeRoute(replay.routeTo(event), replay.backward[event]));
+    for (const name of ["g", "h", "f"])
+      setText(parts[name], event === NONE ? "–" : format(replay[name][event]));
+    setText(
+      parts.route,
+      event === NONE ? "" : describeRoute(replay.routeTo(event), replay.backward[event]),
+    );
     setText(parts.ground, describeGround(cell, run));
   }
 }
@@ -41,16 +45,21 @@ function stateOf(replay, event, cell) {
 
 function describeRoute(cells, isBackward) {
   const name = (cell) => cellName(cell, scene.map.cols);
-  const names = cells.length > 2 * ROUTE_ENDS + 1
-    ? [...cells.slice(0, ROUTE_ENDS).map(name), "…", ...cells.slice(-ROUTE_ENDS).map(name)]
-    : cells.map(name);
-  return t(isBackward ? "inspect.routeBackward" : "inspect.route", { count: cells.length - 1, route: names.join(" → ") });
+  const names =
+    cells.length > 2 * ROUTE_ENDS + 1
+      ? [...cells.slice(0, ROUTE_ENDS).map(name), "…", ...cells.slice(-ROUTE_ENDS).map(name)]
+      : cells.map(name);
+  return t(isBackward ? "inspect.routeBackward" : "inspect.route", {
+    count: cells.length - 1,
+    route: names.join(" → "),
+  });
 }
 
 function describeGround(cell, run) {
   const { map } = scene;
   const facts = [];
-  if (map.costs[cell] !== WALL && map.costs[cell] !== 1) facts.push(t("inspect.cost", { cost: map.costs[cell] }));
+  if (map.costs[cell] !== WALL && map.costs[cell] !== 1)
+    facts.push(t("inspect.cost", { cost: map.costs[cell] }));
   if (map.frame) {
     const [x, y] = inMetres(map, Math.floor(cell / map.cols) + 0.5, (cell % map.cols) + 0.5);
     facts.push(t("inspect.metres", { x, y }));

@@ -6,5 +6,7 @@ import { algorithmNamed } from "./runs.js";
 export function showLegendFor(runs) {
   byId("legend-over").hidden = !runs.some((run) => run?.overestimated);
   byId("legend-backward").hidden = !runs.some((run) => run?.replay?.isTwoSided);
-  byId("legend-forgotten").hidden = !runs.some((run) => run && algorithmNamed(run.search.algorithm).exponential);
+  byId("legend-forgotten").hidden = !runs.some(
+    (run) => run && algorithmNamed(run.search.algorithm).exponential,
+  );
 }

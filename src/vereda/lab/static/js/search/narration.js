@@ -3,16 +3,31 @@
 import { cellName, has, t } from "../text/language.js";
 import { EXPANDED, FORGOTTEN, IMPROVED, NONE } from "./replay.js";
 
-const INDENTS = { start: 0, loop: 0, take: 1, goal: 1, each: 1, open: 2, improve: 2, forget: 1, fail: 0 };
+const INDENTS = {
+  start: 0,
+  loop: 0,
+  take: 1,
+  goal: 1,
+  each: 1,
+  open: 2,
+  improve: 2,
+  forget: 1,
+  fail: 0,
+};
 
 /** An algorithm has its own wording only where it differs from A*. */
-const keyFor = (kind, line, algorithm) => (has(`${kind}.${line}.${algorithm}`) ? `${kind}.${line}.${algorithm}` : `${kind}.${line}`);
+const keyFor = (kind, line, algorithm) =>
+  has(`${kind}.${line}.${algorithm}`) ? `${kind}.${line}.${algorithm}` : `${kind}.${line}`;
 
 export function pseudocodeOf({ algorithm, weight }) {
   const priority = weight === 1 ? "g + h" : t("code.weighted", { weight });
   return Object.entries(INDENTS)
     .filter(([line]) => has(keyFor("code", line, algorithm)))
-    .map(([line, indent]) => ({ line, indent, text: t(keyFor("code", line, algorithm), { priority }) }))
+    .map(([line, indent]) => ({
+      line,
+      indent,
+      text: t(keyFor("code", line, algorithm), { priority }),
+    }))
     .filter(({ text }) => text);
 }
 
@@ -25,19 +40,24 @@ export function narrate({ replay, result, search, cols }, step) {
   const before = replay.latest(cell, event, side);
   const lines = { [EXPANDED]: "take", [FORGOTTEN]: "forget", [IMPROVED]: "improve" };
   const line = lines[replay.kind[event]] ?? (parent === NONE ? "start" : "open");
-  const sentence = t(keyFor("step", side && line === "start" ? "startBackward" : line, search.algorithm), {
-    cell: cellName(cell, cols),
-    parent: cellName(parent, cols),
-    g: replay.g[event],
-    h: replay.h[event],
-    f: replay.f[event],
-    old: replay.g[before] ?? Infinity,
-  });
+  const sentence = t(
+    keyFor("step", side && line === "start" ? "startBackward" : line, search.algorithm),
+    {
+      cell: cellName(cell, cols),
+      parent: cellName(parent, cols),
+      g: replay.g[event],
+      h: replay.h[event],
+      f: replay.f[event],
+      old: replay.g[before] ?? Infinity,
+    },
+  );
   return { line, sentence: side && line !== "start" ? t("step.backward", { sentence }) : sentence };
 }
 
 function ending({ status, cost, expanded }, algorithm) {
-  if (status === "found") return { line: "goal", sentence: t(keyFor("step", "goal", algorithm), { cost }) };
-  if (status === "stopped") return { line: "loop", sentence: t("step.stopped", { count: expanded }) };
+  if (status === "found")
+    return { line: "goal", sentence: t(keyFor("step", "goal", algorithm), { cost }) };
+  if (status === "stopped")
+    return { line: "loop", sentence: t("step.stopped", { count: expanded }) };
   return { line: "fail", sentence: t("step.fail") };
 }

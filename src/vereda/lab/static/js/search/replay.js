@@ -4,8 +4,12 @@
 
 import { setup } from "../app/server.js";
 
-export const [OPENED, IMPROVED, EXPANDED, FORGOTTEN] = ["opened", "improved", "expanded", "forgotten"]
-  .map((kind) => setup.event_kinds.indexOf(kind));
+export const [OPENED, IMPROVED, EXPANDED, FORGOTTEN] = [
+  "opened",
+  "improved",
+  "expanded",
+  "forgotten",
+].map((kind) => setup.event_kinds.indexOf(kind));
 export const NONE = -1;
 
 export class Replay {
@@ -60,7 +64,8 @@ export class Replay {
     for (const cell of this.cell) first[cell] += 1;
     for (let cell = 1; cell <= cellCount; cell++) first[cell] += first[cell - 1];
     this.byCell = new Int32Array(this.length);
-    for (let event = this.length - 1; event >= 0; event--) this.byCell[--first[this.cell[event]]] = event;
+    for (let event = this.length - 1; event >= 0; event--)
+      this.byCell[--first[this.cell[event]]] = event;
     this.firstOfCell = first;
   }
 

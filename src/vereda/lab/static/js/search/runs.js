@@ -24,4 +24,5 @@ export async function runSearches(searches) {
 }
 
 /** The last run stays on show until the next arrives, unless its cells no longer mean the same. */
-export const ifItFits = (run) => (run?.rows === scene.map.rows && run.cols === scene.map.cols ? run : null);
+export const ifItFits = (run) =>
+  run?.rows === scene.map.rows && run.cols === scene.map.cols ? run : null;

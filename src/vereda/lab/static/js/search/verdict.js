@@ -10,14 +10,20 @@ export function showVerdict(parts, run, step) {
   const { result, replay } = run ?? {};
   const hasPath = result?.status === "found" && step === replay.length;
   const gap = hasPath ? gapOf(run) : null;
-  setText(parts.expanded, result ? format(step === replay.length ? result.expanded : replay.expandedBy(step)) : "–");
+  setText(
+    parts.expanded,
+    result ? format(step === replay.length ? result.expanded : replay.expandedBy(step)) : "–",
+  );
   setText(parts.cost, hasPath ? format(result.cost) : "–");
   setText(parts.gap, gap === null ? "–" : percent(gap));
   parts.gap.dataset.tone = gap === null ? "" : gap > 0 ? "bad" : "good";
   const [tone, words] = verdictOf(run, step, gap);
   parts.verdict.dataset.tone = tone;
   setText(parts.verdict, words);
-  setText(parts.warning, run?.overestimated ? t("verdict.overestimates", { count: run.overestimated }) : "");
+  setText(
+    parts.warning,
+    run?.overestimated ? t("verdict.overestimates", { count: run.overestimated }) : "",
+  );
 }
 
 export function captionOf(title, run) {
@@ -41,11 +47,13 @@ function verdictOf(run, step, gap) {
   if (run.refusal) return ["bad", run.refusal];
   const { result, replay, optimum } = run;
   if (step < replay.length) return ["", t("verdict.searching")];
-  if (result.status === "stopped") return ["bad", t(`verdict.stopped.${result.reason}`, { count: result.expanded })];
+  if (result.status === "stopped")
+    return ["bad", t(`verdict.stopped.${result.reason}`, { count: result.expanded })];
   if (result.status !== "found") return ["bad", t("verdict.unreachable")];
   if (gap < 0) return ["good", t("verdict.anyAngle", { optimum })];
   if (result.guarantee === "optimal") return ["good", t("verdict.optimal")];
   const outcome = gap === null ? "" : t(gap > 0 ? "verdict.dearer" : "verdict.lucky", { optimum });
-  const promise = result.bound === null ? t("verdict.noPromise") : t("verdict.bounded", { bound: result.bound });
+  const promise =
+    result.bound === null ? t("verdict.noPromise") : t("verdict.bounded", { bound: result.bound });
   return [gap > 0 ? "bad" : "", `${outcome} ${promise}`.trim()];
 }

@@ -1,18 +1,18 @@
 // English. Names and notes that the library supplies are shown as it words them.
 
 export default {
-  "decimal": ".",
+  decimal: ".",
   "tab.watch": "Watch",
   "tab.compare": "Compare",
   "tab.robot": "Robot",
   "tab.puzzle": "Puzzle",
-  "language": "Language",
-  "theme": "Light or dark",
-  "close": "Close",
-  "cancel": "Cancel",
-  "working": "Working… The first search of each kind is compiled, which takes a moment.",
+  language: "Language",
+  theme: "Light or dark",
+  close: "Close",
+  cancel: "Cancel",
+  working: "Working… The first search of each kind is compiled, which takes a moment.",
 
-  "open": "Open",
+  open: "Open",
   "open.drop": "Drop a map here, with any image or tileset that it uses",
   "open.done": "Opened {name}: {rows} × {cols} cells.",
   "reading.title": "How should this file be read?",
@@ -21,7 +21,7 @@ export default {
   "reading.layer": "Layer with the walls",
   "reading.wall_property": "Or a tile property",
   "reading.format": "Format",
-  "save": "Save",
+  save: "Save",
   "save.scene": "Scene",
   "save.scene.about": "Keeps everything; vereda solve reads it",
   "save.labyrinth": "Labyrinth file",
@@ -30,7 +30,8 @@ export default {
   "save.picture.about": "What is on screen, as a PNG",
   "save.link": "Link",
   "save.link.about": "The whole scene, in an address",
-  "save.large": "Saved. This scene is too large to open in the lab again, but vereda solve reads it.",
+  "save.large":
+    "Saved. This scene is too large to open in the lab again, but vereda solve reads it.",
   "loss.title": "A labyrinth file would lose:",
   "loss.anyway": "Save anyway",
   "loss.instead": "Save a scene instead",
@@ -40,15 +41,16 @@ export default {
   "link.copy": "Copy",
   "link.copied": "Link copied.",
 
-  "board": "Map. Arrow keys move the cursor, Enter uses the tool, S and G place the start and the goal.",
-  "tools": "Tools",
+  board:
+    "Map. Arrow keys move the cursor, Enter uses the tool, S and G place the start and the goal.",
+  tools: "Tools",
   "tool.inspect": "Inspect",
   "tool.wall": "Wall",
   "tool.terrain": "Terrain",
   "tool.erase": "Erase",
   "tool.cost": "Cost",
-  "undo": "Undo",
-  "redo": "Redo",
+  undo: "Undo",
+  redo: "Redo",
   "zoom.in": "Zoom in",
   "zoom.out": "Zoom out",
   "zoom.fit": "Show the whole map",
@@ -65,7 +67,7 @@ export default {
   "legend.trail": "Driven",
   "legend.plan": "Plan",
 
-  "map": "Map",
+  map: "Map",
   "map.examples": "Example maps",
   "map.own": "My map",
   "map.rows": "Rows",
@@ -77,7 +79,7 @@ export default {
   "map.swamp": "Swamp",
   "map.corners": "Corners",
   "generate.title": "Make one",
-  "generate": "Generate",
+  generate: "Generate",
   "generate.kind": "Kind",
   "generate.seed": "Seed",
   "generate.reseed": "Generate from a new seed",
@@ -86,7 +88,7 @@ export default {
   "generator.scattered": "Scattered walls",
   "generator.caves": "Caves",
   "generator.hills": "Hills",
-  "rules": "Moves and their costs",
+  rules: "Moves and their costs",
   "rules.moves": "Directions",
   "rules.four": "4, no diagonals",
   "rules.eight": "8, with diagonals",
@@ -144,12 +146,15 @@ export default {
   "verdict.noPromise": "This search promises nothing about cost.",
   "verdict.bounded": "It promises at most {bound} times the optimum.",
   "verdict.unreachable": "No path leads to the goal.",
-  "verdict.stopped.max_expansions": "The budget ran out after {count} expansions. A path may still exist.",
-  "verdict.stopped.time_limit": "The time budget ran out after {count} expansions. A path may still exist.",
+  "verdict.stopped.max_expansions":
+    "The budget ran out after {count} expansions. A path may still exist.",
+  "verdict.stopped.time_limit":
+    "The time budget ran out after {count} expansions. A path may still exist.",
   "verdict.stopped.max_nodes": "The memory budget ran out: it is too small to hold a path.",
-  "verdict.overestimates": "Under these rules the heuristic overestimates, so the search can miss the cheapest path. Cells marked: {count}.",
+  "verdict.overestimates":
+    "Under these rules the heuristic overestimates, so the search can miss the cheapest path. Cells marked: {count}.",
 
-  "pseudocode": "Pseudocode",
+  pseudocode: "Pseudocode",
   "code.weighted": "g + {weight}·h",
   "code.start": "open the start",
   "code.loop": "while any cell is open:",
@@ -185,15 +190,17 @@ export default {
   "step.open": "Opened {cell} from {parent}: it costs g = {g} to reach, with about h = {h} to go.",
   "step.open.dijkstra": "Opened {cell} from {parent}: it costs g = {g} to reach.",
   "step.open.bfs": "Opened {cell} from {parent}, at the back of the queue.",
-  "step.open.jps": "Jumped from {parent} to {cell} and opened it: g = {g}, with about h = {h} to go.",
+  "step.open.jps":
+    "Jumped from {parent} to {cell} and opened it: g = {g}, with about h = {h} to go.",
   "step.improve": "Found a cheaper way to {cell}, through {parent}: g falls from {old} to {g}.",
   "step.forget": "Forgot {cell}, to save memory.",
   "step.backward": "From the goal's side: {sentence}",
-  "step.goal": "Reached the goal. Following each cell's parent back to the start gives a path that costs {cost}.",
+  "step.goal":
+    "Reached the goal. Following each cell's parent back to the start gives a path that costs {cost}.",
   "step.goal.bidirectional": "The two sides have met, on a path that costs {cost}.",
   "step.stopped": "Stopped by the budget after {count} expansions.",
   "step.fail": "No cell is left to try, so the goal cannot be reached.",
-  "front": "Next in line",
+  front: "Next in line",
   "front.cell": "Row, column",
   "front.count": "{count} open",
   "front.none": "depth first: no queue",
@@ -221,7 +228,8 @@ export default {
   "robot.sensor": "Sensor range",
   "robot.drive": "Drive",
   "robot.restart": "Back to the start",
-  "robot.ready": "The robot knows only the walls that it has sensed. Press play, and draw new ones in its way.",
+  "robot.ready":
+    "The robot knows only the walls that it has sensed. Press play, and draw new ones in its way.",
   "robot.underway": "On its way. Moves: {moves}. New plans: {plans}.",
   "robot.arrived": "Arrived. Moves: {moves}. New plans: {plans}.",
   "robot.stuck": "As far as the robot knows, no path is left. Erase a wall within its range.",
@@ -251,9 +259,11 @@ export default {
   "puzzle.about.linear_conflict": "Also counts tiles that must get past each other.",
   "puzzle.about.pattern_database": "Looks up exact costs for groups of tiles.",
 
-  "help": "How to use the lab",
-  "help.pointer": "Drag to paint, and drag the start or the goal to move it. Scroll or pinch to zoom. To pan, drag with Inspect, the right button or two fingers. Click an entry of the legend to hide it.",
-  "help.numbers": "Up close, a cell shows f at the top, g at the bottom left, h at the bottom right, and an arrow to its parent.",
+  help: "How to use the lab",
+  "help.pointer":
+    "Drag to paint, and drag the start or the goal to move it. Scroll or pinch to zoom. To pan, drag with Inspect, the right button or two fingers. Click an entry of the legend to hide it.",
+  "help.numbers":
+    "Up close, a cell shows f at the top, g at the bottom left, h at the bottom right, and an arrow to its parent.",
   "help.tools": "Inspect, wall, terrain, erase",
   "help.play": "Play or pause, step back, step forward",
   "help.undo": "Undo, redo",
@@ -262,12 +272,15 @@ export default {
   "help.ends": "Put the start or the goal there",
   "help.zoom": "Zoom in, out, whole map",
 
-  "error.offline": "The lab's server does not answer. Start vereda lab again: your drawing is kept.",
+  "error.offline":
+    "The lab's server does not answer. Start vereda lab again: your drawing is kept.",
   "error.whole": "{field}: “{value}” must be a whole number from {least} to {most}.",
   "error.number": "{field}: “{value}” must be a number from {least} to {most}.",
-  "error.upload": "That is {size} MB, and the lab opens at most {limit} MB. vereda solve reads larger maps.",
+  "error.upload":
+    "That is {size} MB, and the lab opens at most {limit} MB. vereda solve reads larger maps.",
   "error.unreadable": "Cannot read {name}. If it is a folder, choose the files in it.",
   "error.linkTooLong": "This scene is too large for a link. Save it as a scene file instead.",
   "error.linkBroken": "This link is damaged or was cut short. Ask for it again.",
-  "error.storage": "This browser will not store your work, so a reload would lose it. Save a scene to keep it.",
+  "error.storage":
+    "This browser will not store your work, so a reload would lose it. Save a scene to keep it.",
 };

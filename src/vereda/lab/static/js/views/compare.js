@@ -21,7 +21,9 @@ const player = new Player(byId("compare-player"), "player.expansions");
 const lanes = Array.from({ length: setup.max_searches - 1 }, (_, place) => {
   const root = translate(copyOf("lane-template"));
   const parts = partsOf(root);
-  parts.remove.addEventListener("click", () => scene.chooseSearches(scene.searches.toSpliced(place + 1, 1)));
+  parts.remove.addEventListener("click", () =>
+    scene.chooseSearches(scene.searches.toSpliced(place + 1, 1)),
+  );
   byId("lanes").append(root);
   const [form, inspector] = [new SearchForm(parts.form, place + 1), new Inspector(parts.inspector)];
   return { root, parts, form, inspector, board: new Board(parts.board) };

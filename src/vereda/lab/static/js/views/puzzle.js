@@ -37,12 +37,17 @@ function setBoard(tiles) {
 function slide(tile) {
   const tiles = tilesNow();
   const [from, to, side] = [tiles.indexOf(tile), tiles.indexOf(BLANK), sideOf(tiles)];
-  const gap = Math.abs((from % side) - (to % side)) + Math.abs(Math.floor(from / side) - Math.floor(to / side));
+  const gap =
+    Math.abs((from % side) - (to % side)) +
+    Math.abs(Math.floor(from / side) - Math.floor(to / side));
   if (gap === 1) setBoard(tiles.with(from, BLANK).with(to, tile));
 }
 
 async function shuffle() {
-  const [side, moves] = [Number(byId("puzzle-side").value), Number(byId("puzzle-mix").value) || null];
+  const [side, moves] = [
+    Number(byId("puzzle-side").value),
+    Number(byId("puzzle-mix").value) || null,
+  ];
   setBoard((await ask("puzzle/shuffle", { side, moves })).tiles);
 }
 
@@ -76,11 +81,13 @@ export const puzzle = {
     byId("puzzle-text").value = start.join(" ");
     if (board.children.length === start.length - 1) return;
     board.style.setProperty("--side", sideOf(start));
-    board.replaceChildren(...start.slice(1).map((_, index) => {
-      const tile = element("button", { type: "button" }, element("span", {}, index + 1));
-      tile.addEventListener("click", () => slide(index + 1));
-      return tile;
-    }));
+    board.replaceChildren(
+      ...start.slice(1).map((_, index) => {
+        const tile = element("button", { type: "button" }, element("span", {}, index + 1));
+        tile.addEventListener("click", () => slide(index + 1));
+        return tile;
+      }),
+    );
   },
 
   draw(now) {
@@ -97,7 +104,10 @@ function showTiles(tiles) {
     const place = tiles.indexOf(index + 1);
     tile.style.translate = `${100 * (place % side)}% ${100 * Math.floor(place / side)}%`;
     tile.classList.toggle("home", place === index);
-    tile.classList.toggle("moved", !player.isAtEnd && solution?.moves[player.position - 1] === index + 1);
+    tile.classList.toggle(
+      "moved",
+      !player.isAtEnd && solution?.moves[player.position - 1] === index + 1,
+    );
   });
 }
 
@@ -117,7 +127,10 @@ function showResults() {
     setText(parts.title, titleOf(`heuristic.${name}`, name));
     setText(parts.expanded, result ? format(result.expanded) : "–");
     setBar(parts.bar, result && Math.log(result.expanded + 1) / Math.log(most + 1));
-    setText(parts.outcome, result === undefined ? titleOf(`puzzle.about.${name}`, "") : outcomeOf(result));
+    setText(
+      parts.outcome,
+      result === undefined ? titleOf(`puzzle.about.${name}`, "") : outcomeOf(result),
+    );
     parts.outcome.dataset.tone = result && result.status !== "found" ? "bad" : "";
   }
 }
@@ -125,7 +138,9 @@ function showResults() {
 function outcomeOf(result) {
   if (result === null) return t("verdict.searching");
   if (result.status === "found") return t("puzzle.length", { count: result.cost });
-  return result.reason ? t(`verdict.stopped.${result.reason}`, { count: result.expanded }) : t("verdict.unreachable");
+  return result.reason
+    ? t(`verdict.stopped.${result.reason}`, { count: result.expanded })
+    : t("verdict.unreachable");
 }
 
 async function readTyped() {
@@ -135,8 +150,11 @@ async function readTyped() {
 
 byId("puzzle-shuffle").addEventListener("click", action(shuffle));
 byId("puzzle-side").addEventListener("change", action(shuffle));
-byId("puzzle-form").addEventListener("submit", action(async (event) => {
-  event.preventDefault();
-  await readTyped();
-  await solve();
-}));
+byId("puzzle-form").addEventListener(
+  "submit",
+  action(async (event) => {
+    event.preventDefault();
+    await readTyped();
+    await solve();
+  }),
+);

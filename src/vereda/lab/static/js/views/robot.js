@@ -92,7 +92,9 @@ function showPlanner({ name, parts, board }, shown) {
   const pen = board.paint((cell, cost) => {
     if (shown?.knownWalls[cell]) return pixels.wall;
     if (cost === WALL) return pixels.hiddenWall;
-    return worked?.[cell] ? tinted(cost, name === "repair" ? pixels.far : pixels.open) : groundPixel(cost);
+    return worked?.[cell]
+      ? tinted(cost, name === "repair" ? pixels.far : pixels.open)
+      : groundPixel(cost);
   });
   if (shown) {
     drawRoute(pen, shown.trail, colours.start);
@@ -117,7 +119,10 @@ function showControls(shown) {
   if (!shown) return setText(byId("robot-status"), "");
   const state = shown.hasArrived ? "arrived" : shown.path.length === 0 ? "stuck" : "underway";
   const values = { moves: shown.trail.length - 1, plans: shown.plans.length - 1 };
-  setText(byId("robot-status"), t(values.moves || state !== "underway" ? `robot.${state}` : "robot.ready", values));
+  setText(
+    byId("robot-status"),
+    t(values.moves || state !== "underway" ? `robot.${state}` : "robot.ready", values),
+  );
 }
 
 const columns = Array.from({ length: CHART_PLANS }, () =>
@@ -146,5 +151,9 @@ byId("robot-restart").addEventListener("click", () => {
 byId("sensor").addEventListener("input", () => drive(0));
 onLanguage(() => {
   const speed = byId("robot-speed");
-  setOptions(speed, SPEEDS.map((count) => [count, t("player.rate", { count })]), speed.value || SPEEDS[1]);
+  setOptions(
+    speed,
+    SPEEDS.map((count) => [count, t("player.rate", { count })]),
+    speed.value || SPEEDS[1],
+  );
 });

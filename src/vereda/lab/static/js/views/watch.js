@@ -66,12 +66,15 @@ export const watch = {
 function showStep({ line, sentence }) {
   byId("sentence").ariaLive = player.isPlaying ? "off" : "polite";
   setText(byId("sentence"), sentence);
-  for (const item of byId("pseudocode").children) item.ariaCurrent = item.dataset.line === line ? "step" : null;
+  for (const item of byId("pseudocode").children)
+    item.ariaCurrent = item.dataset.line === line ? "step" : null;
 }
 
 function showFront(run, step) {
   const events = run?.front?.at(step) ?? [];
-  const summary = run?.front ? t("front.count", { count: run.replay.openCount[step] }) : t("front.none");
+  const summary = run?.front
+    ? t("front.count", { count: run.replay.openCount[step] })
+    : t("front.none");
   setText(byId("open-count"), run?.replay ? summary : "");
   frontRows.forEach((row, place) => {
     const event = events[place];

@@ -1,0 +1,215 @@
+import re
+
+import pytest
+
+import vereda
+from tests.lab.user import about, name_of
+from vereda.formats.scene import SearchChoice
+from vereda.grid.generate import generate_grid
+from vereda.lab import limits
+
+PLAYER = "#watch-player [data-part={}]".format
+FORM = "#watch-form [data-part={}]".format
+LINES = {"expanded": "take", "improved": "improve", "opened": "open", "forgotten": "forget"}
+
+_WALK_THE_TIMELINE = """async (steps) => {
+  const { watch } = await import("./js/views/watch.js");
+  return steps.map((step) => {
+    watch.player.jump(step);
+    watch.draw(0);
+    const rows = [...document.querySelectorAll("#front tr:not(.vacant)")];
+    return {
+      sentence: document.querySelector("#sentence").textContent,
+      line: document.querySelector("#pseudocode [aria-current]")?.dataset.line,
+      count: document.querySelector("#open-count").textContent,
+      front: rows.map((row) => [row.cells[0].textContent, row.cells[3].textContent]),
+    };
+  });
+}"""
+
+
+def position(user):
+    return int(user.page.input_value(PLAYER("scrub")))
+
+
+def test_the_player(user):
+    events = vereda.read_grid("wall").find_path(trace=True).trace
+    assert user.text(PLAYER("count")) == f"Step {len(events)} of {len(events)}"
+    user.click(PLAYER("first"))
+    for button in ("forward", "forward", "forward", "back"):
+        user.click(PLAYER(button))
+    assert position(user) == 2
+    assert user.text("#sentence") == "Closed (4, 1): no open cell has a lower f than its 11."
+    user.slide(PLAYER("scrub"), 40)
+    taken = sum(event.kind == "expanded" for event in list(events)[:40])
+    assert user.number("#watch-result", "expanded") == taken
+
+    user.choose(PLAYER("speed"), 1)
+    user.click(PLAYER("play"))
+    user.page.wait_for_selector(PLAYER("count") + ":not(:text('Step 40 '))")
+    user.click(PLAYER("play"))
+    paused = position(user)
+    user.choose(PLAYER("speed"), 3000)
+    assert 40 < paused == position(user.wait()) < len(events)
+
+    user.click(PLAYER("play"))
+    user.page.wait_for_selector("#pseudocode [data-line=goal][aria-current]")
+    assert user.colour((4, 12), down=0, across=0.4) == "#b9793f"  # the capybara has arrived
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "greedy", "bfs", "bidirectional"])
+def test_every_step_is_the_librarys(user, algorithm):
+    grid = generate_grid("hills", 7, 9, seed=5)
+    user.open_grid(grid, SearchChoice(algorithm))
+    events = list(grid.find_path(algorithm=algorithm, trace=True).trace)
+    shown = user.page.evaluate(_WALK_THE_TIMELINE, list(range(1, len(events))))
+    waiting = {}
+    for step, (event, page) in enumerate(zip(events, shown, strict=False), 1):
+        waiting[event.backward, event.state] = event.f
+        if event.kind == "expanded":
+            del waiting[event.backward, event.state]
+        is_start = event.kind == "opened" and event.parent is None
+        assert page["line"] == ("start" if is_start else LINES[event.kind])
+        assert name_of(event.state) in page["sentence"]
+        assert page["count"] == f"{len(waiting)} open"
+        coming = next((later for later in events[step:] if later.kind == "expanded"), None)
+        if coming is not None:
+            least = sorted(f for (side, _), f in waiting.items() if side == coming.backward)
+            assert [float(f) for _, f in page["front"]] == about(least[:5])
+        if events[step].kind == "expanded":
+            assert page["front"][0][0] == name_of(events[step].state)
+
+
+def test_every_algorithm_of_the_catalogue(user):
+    grid = vereda.Grid.from_text("S.#..\n..#.G\n.....")
+    user.open_grid(grid)
+    menu = user.page.locator(FORM("algorithm") + " option")
+    assert menu.all_text_contents() == [each.title for each in vereda.CATALOGUE.values()]
+    for name, algorithm in vereda.CATALOGUE.items():
+        user.choose(FORM("algorithm"), name)
+        memory = {"max_nodes": 500} if "max_nodes" in algorithm.options else {}
+        result = grid.find_path(algorithm=name, trace=True, **memory)
+        assert user.number("#watch-result", "cost") == about(result.cost)
+        assert user.number("#watch-result", "expanded") == result.expanded
+        assert user.page.is_enabled(FORM("weight")) == ("weight" in algorithm.options)
+        for page in user.page.evaluate(_WALK_THE_TIMELINE, list(range(1, len(result.trace) + 1))):
+            assert page["line"], (name, page)
+            assert not re.search("NaN|undefined|-1", page["sentence"]), (name, page)
+
+
+def test_inspecting_and_hiding(user):
+    grid = vereda.read_grid("swamp")
+    user.choose("#example", "swamp")
+    events = list(grid.find_path(trace=True).trace)[:60]
+    latest = {event.state: event for event in events}
+    user.slide(PLAYER("scrub"), 60)
+    user.tool("inspect")
+    closed, waiting = ([e for e in latest.values() if e.kind == k] for k in ("expanded", "opened"))
+    for event, state in [(closed[-1], "closed"), (waiting[-1], "open")]:
+        user.drag(event.state)
+        assert user.text("#watch-inspector h2") == name_of(event.state) + state
+        assert [user.number("#watch-inspector", n) for n in "ghf"] == about(list(event[2:5]))
+        route = user.text("#watch-inspector [data-part=route]")
+        assert route.startswith("Reached by (4, 1) → ")
+        assert route.endswith(f"{name_of(event.parent)} → {name_of(event.state)}.")
+    user.drag((0, 13))
+    assert user.text("#watch-inspector [data-part=state]") == "not reached"
+
+    def plain(group):
+        return next(e.state for e in reversed(group) if grid.costs[e.state] == 1)
+
+    current, spot = closed[-1].state, {"down": 0.3, "across": 0.99}
+    assert user.colour(plain(waiting)) == user.palette("open")
+    for layer, cell, where in [
+        ("current", current, spot),
+        ("open", plain(waiting), {}),
+        ("closed", plain(closed[:3]), {}),
+    ]:
+        before = user.colour(cell, **where)
+        user.click(f"#legend [value={layer}]")
+        assert user.colour(cell, **where) != before
+    assert user.colour(plain(waiting)) == user.colour(plain(closed[:3])) == user.palette("floor")
+    user.click(PLAYER("last"))
+    on_path = tuple(grid.find_path(trace=True).path[5].tolist())
+    assert user.colour(on_path, 0.5, 0.5) == user.palette("path")
+    user.click("#legend [value=path]")
+    assert user.colour(on_path, 0.5, 0.5) == user.palette("floor")
+
+
+def test_cells_show_numbers_when_zoomed_in(user):
+    grid = generate_grid("scattered", 40, 40, seed=1)
+    user.open_grid(grid, SearchChoice("dijkstra"))
+    written = """() => new Promise((resolve) => import("./js/views/watch.js").then(({ watch }) => {
+      const texts = [];
+      watch.boards[0].context.fillText = (text) => texts.push(text);
+      watch.draw(0);
+      resolve(texts);
+    }))"""
+    assert user.page.evaluate(written) == []
+    events = grid.find_path(algorithm="dijkstra", trace=True).trace
+    event = next(e for e in events if e.kind == "expanded" and min(e.state) >= 18)
+    before = user.point(event.state)
+    user.page.mouse.move(*before)
+    user.page.mouse.wheel(0, -600)
+    while user.wait().cell_size() < 50:
+        pass
+    assert user.point(event.state) == pytest.approx(before, abs=5)
+    assert f"{round(event.g, 1):g}" in user.page.evaluate(written)
+
+
+def test_a_budget_and_a_refusal_are_reported(user, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EXPANSIONS", 7)
+    user.choose("#example", "swamp")
+    assert "budget ran out after 7 expansions" in user.text("#watch-result .verdict")
+    user.choose(FORM("algorithm"), "jps")
+    with pytest.raises(vereda.InputError) as refusal:
+        vereda.read_grid("swamp").find_path(algorithm="jps")
+    assert user.text("#watch-result .verdict") == str(refusal.value)
+
+
+_COUNT_READS = """async (shares) => {
+  const { watch } = await import("./js/views/watch.js");
+  const { run, player } = watch;
+  let reads = 0;
+  const counted = (array) => new Proxy(array, { get: (target, key) => (reads++, target[key]) });
+  const { replay, front } = run;
+  const counting = (holder) => Object.assign(
+    Object.create(Object.getPrototypeOf(holder)),
+    ...Object.entries(holder).map(([k, v]) => ({ [k]: ArrayBuffer.isView(v) ? counted(v) : v })),
+  );
+  Object.assign(run, { replay: counting(replay), front: counting(front) });
+  const counts = shares.map((share) => {
+    reads = 0;
+    player.jump(Math.floor(share * (player.length - 1)));
+    watch.draw(0);
+    return reads;
+  });
+  Object.assign(run, { replay, front });
+  return counts;
+}"""
+
+
+def test_a_frames_work_does_not_grow_with_the_trace(user, data):
+    grid = vereda.read_grid(data / "movingai" / "brc202d.map")
+    user.choose(FORM("algorithm"), "dijkstra")
+    user.open(data / "movingai" / "brc202d.map")
+    ends = user.scene().grid
+    result = grid.find_path(ends.start, ends.goal, algorithm="dijkstra", trace=True)
+    assert user.number("#watch-result", "expanded") == result.expanded > 30_000
+    assert user.number("#watch-result", "cost") == about(result.cost)
+
+    # With the whole map in view, a frame reads a few values for each open cell, at any step.
+    for reads in user.page.evaluate(_COUNT_READS, [1, 0.01]):
+        assert reads < 12 * (~grid.walls).sum()
+
+    for _ in range(8):
+        user.click("#zoom-in")
+    before = user.point((240, 265))
+    user.drag((240, 265), (242, 268), button="right")
+    size = user.cell_size()
+    assert user.point((240, 265)) == pytest.approx(
+        (before[0] + 3 * size, before[1] + 2 * size), abs=1
+    )
+    # Up close it reads those cells and the route, wherever it jumps: far less than the trace.
+    reads = user.page.evaluate(_COUNT_READS, [1, 0.01, 0.5, 0.99])
+    assert 0 < max(reads) < 15 * len(result.path) + 10_000 < len(result.trace) / 2
