@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from numbers import Integral
 from typing import Any
 
@@ -75,6 +75,11 @@ def slide(board: Board, cell: int) -> Board:
     tiles = list(board)
     tiles[board.index(BLANK)], tiles[cell] = board[cell], BLANK
     return tuple(tiles)
+
+
+def replay(start: Board, cells: Iterable[int]) -> list[Board]:
+    """Every board on the way, as the blank visits `cells`."""
+    return list(accumulate(cells, slide, initial=start))
 
 
 def check_size(rows: int, cols: int) -> None:

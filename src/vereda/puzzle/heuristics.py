@@ -1,12 +1,12 @@
 """Makes each named heuristic for one puzzle."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from vereda.kernels.jit import bind
+from vereda.puzzle.budget import Budget
 from vereda.puzzle.database_cache import load_tables
 from vereda.puzzle.estimators import (
     Estimator,
@@ -23,22 +23,37 @@ from vereda.puzzle.patterns import layout_and_views
 _shared = lru_cache(maxsize=32)
 
 
-def make_estimator(frame: Frame, name: str, deadline: float = math.inf) -> Estimator:
-    """Raises TimeoutError if databases cannot be built by `deadline`, a `perf_counter` time."""
+def make_estimator(frame: Frame, name: str, budget: Budget | None = None) -> Estimator:
     if name == "misplaced":
-        return TileCosts(np.minimum(_distances(frame), 1))
+        return TileCosts(np.minimum(distances(frame), 1))
     if name == "manhattan":
-        return TileCosts(_distances(frame))
+        return TileCosts(distances(frame))
     if name == "linear_conflict":
-        detours, run_ends = integers(frame.rows + frame.cols), integers(frame.cells)
-        return LinearConflict(_distances(frame), *_lines(frame), detours, run_ends)
+        return linear_conflict(frame, range(1, frame.cells))
     layout, views = layout_and_views(frame)
     return PatternDatabases(
-        load_tables(layout, deadline),
+        load_tables(layout, budget or Budget()),
         np.array(layout.table_starts, np.int64),
         *_group_indexing(frame),
         indexes=integers(len(views), len(layout.groups)),
         totals=integers(len(views)),
+    )
+
+
+def linear_conflict(frame: Frame, tiles: Iterable[int]) -> LinearConflict:
+    """Estimates the moves that bring `tiles` home, whatever becomes of the others."""
+    cell_lines, line_cells = _lines(frame)
+    homes = np.array(frame.homes, np.int64)
+    counts = np.zeros(frame.cells, bool)
+    counts[list(tiles)] = True
+    return LinearConflict(
+        distances(frame) * counts[:, None],
+        np.ascontiguousarray(np.where(counts, cell_lines[:, homes], -1)),
+        cell_lines,
+        line_cells,
+        homes,
+        detours=integers(frame.rows + frame.cols),
+        run_ends=integers(frame.cells),
     )
 
 
@@ -61,22 +76,27 @@ def integers(*shape: int) -> Integers:
 
 
 @_shared
-def _distances(frame: Frame) -> Integers:
-    cells = range(frame.cells)
-    distances = np.array([[frame.distance(home, cell) for cell in cells] for home in frame.homes])
-    distances[BLANK] = 0
-    return distances.astype(np.int64)
+def neighbour_table(frame: Frame) -> Integers:
+    """`frame.neighbours`, each row ending in -1."""
+    return np.array([[*cells, *[-1] * (5 - len(cells))] for cells in frame.neighbours], np.int64)
 
 
 @_shared
-def _lines(frame: Frame) -> tuple[Integers, Integers, Integers, Integers]:
-    cells, homes = np.arange(frame.cells, dtype=np.int64), np.array(frame.homes, np.int64)
+def distances(frame: Frame) -> Integers:
+    """Each tile's Manhattan distance from home, in each cell."""
+    cells = range(frame.cells)
+    table = np.array([[frame.distance(home, cell) for cell in cells] for home in frame.homes])
+    table[BLANK] = 0
+    return table.astype(np.int64)
+
+
+@_shared
+def _lines(frame: Frame) -> tuple[Integers, Integers]:
+    cells = np.arange(frame.cells, dtype=np.int64)
     cell_lines = np.array([cells // frame.cols, frame.rows + cells % frame.cols])
-    home_lines = np.ascontiguousarray(cell_lines[:, homes])
-    home_lines[:, BLANK] = -1
     rows = [(first, first + frame.cols, 1) for first in range(0, frame.cells, frame.cols)]
     cols = [(first, frame.cells, frame.cols) for first in range(frame.cols)]
-    return home_lines, cell_lines, np.array(rows + cols, np.int64), homes
+    return cell_lines, np.array(rows + cols, np.int64)
 
 
 @_shared

@@ -1,135 +1,71 @@
-"""Runs compiled IDA*: thresholds, budgets, progress, and the change to pattern databases."""
+"""IDA* over the compiled pass, which can be paused and given a better heuristic midway."""
 
 import math
-import time
-from functools import lru_cache
 
 import numpy as np
 
-from vereda.core import progress
-from vereda.core.options import SearchOptions
-from vereda.core.result import Result, Status
-from vereda.puzzle.estimators import Estimator, Integers, measure
-from vereda.puzzle.frame import BLANK, Board, Frame, slide
-from vereda.puzzle.heuristics import integers, make_estimator
-from vereda.puzzle.ida_kernel import FOUND, NO_THRESHOLD, PAUSED, Descent, Position, descend
-from vereda.puzzle.patterns import MAX_DATABASE_CELLS
+from vereda.puzzle.budget import Budget, OverBudgetError
+from vereda.puzzle.estimators import measure
+from vereda.puzzle.frame import BLANK, Board, Frame
+from vereda.puzzle.heuristics import integers, make_estimator, neighbour_table
+from vereda.puzzle.ida_kernel import EXHAUSTED, FOUND, NO_LIMIT, Descent, Limits, descend
 
-SEARCHING = "Searching; boards expanded"
-
-_SLICE = 1 << 20
-_MAX_WEIGHT = 10
+_SLICE = 1 << 18
+_MAX_WEIGHT = 10  # more would only deepen the stack; less than was asked keeps the bound
 
 
-def solve_with_ida(frame: Frame, start: Board, options: SearchOptions) -> Result:
-    """`start` must be solvable, and the heuristic a name or None.
+class Deepening:
+    """Moves are tried in a fixed order, so without a weight every heuristic gives the same
+    solution: the first of the shortest in that order. `start` must be solvable.
 
-    Moves are tried in a fixed order, so every admissible heuristic gives the same shortest
-    solution: the first in that order.
+    Attributes:
+        threshold: of the current pass. Without a weight, no solution is shorter.
+        solution: the blank's cell after each move, once found.
     """
-    search = _Search(frame, start, options)
-    try:
-        if isinstance(options.heuristic, str):
-            search.run(options.heuristic)
-        elif not search.run("linear_conflict", _patience(frame, options)):
-            search.run("pattern_database")
-    except TimeoutError:
-        search.reason = "time_limit"
-    finally:
-        progress.report(SEARCHING, 1, 1)
-    return search.result()
 
+    def __init__(
+        self, frame: Frame, start: Board, budget: Budget, heuristic: str, weight: float = 1.0
+    ) -> None:
+        self.threshold = 0
+        self.solution: list[int] | None = None
+        self._frame, self._start, self._budget = frame, start, budget
+        self._weight = float(min(weight, _MAX_WEIGHT))
+        self._max_moves = int(min(budget.max_moves, NO_LIMIT))
+        self.use(heuristic)
 
-def _patience(frame: Frame, options: SearchOptions) -> float:
-    """The expansions after which a board is hard enough to be worth databases.
+    def use(self, heuristic: str) -> None:
+        """Begin the current pass again with this heuristic."""
+        self.heuristic = heuristic
+        self._estimator = make_estimator(self._frame, heuristic, self._budget)
+        self._begin_pass(self.threshold)
 
-    What is in the cache has no say in this, so a query always does the same work.
-    """
-    if options.factor > 1 or not 9 < frame.cells <= MAX_DATABASE_CELLS:
-        return math.inf
-    return 15_000 if frame.cells <= 16 else 2_000_000
+    def advance(self, expansions: float = math.inf, enough: float = math.inf) -> None:
+        """Search until solved, or for `expansions` more, or until the threshold is `enough`."""
+        pause_at = self._budget.expanded + expansions
+        while (
+            self.solution is None and self._budget.expanded < pause_at and self.threshold < enough
+        ):
+            granted = self._budget.grant(int(min(_SLICE, pause_at - self._budget.expanded)))
+            limits = Limits(self.threshold, self._weight, self._max_moves, granted)
+            outcome, self._depth, self._h, next_threshold, expanded, generated = descend(
+                self._estimator, self._descent, self._depth, self._h, limits
+            )
+            self._budget.spend(expanded, generated)
+            self._next_threshold = min(self._next_threshold, next_threshold)
+            if outcome == FOUND:
+                self.solution = self._descent.blanks[1 : self._depth + 1].tolist()
+            elif outcome == EXHAUSTED:
+                self._begin_pass(self._next_threshold)
 
-
-class _Search:
-    def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:
-        self.frame, self.start, self.options = frame, start, options
-        self.began = time.perf_counter()
-        time_limit = math.inf if options.time_limit is None else options.time_limit
-        self.deadline = self.began + time_limit
-        self.budget = math.inf if options.max_expansions is None else options.max_expansions
-        self.max_moves = int(min(options.cost_limit, NO_THRESHOLD))
-        self.weighted = _weighted_estimates(frame, min(options.factor, _MAX_WEIGHT))
-        self.threshold = self.expanded = self.generated = 0
-        self.boards: list[Board] = []
-        self.reason: str | None = None
-
-    def run(self, heuristic: str, patience: float = math.inf) -> bool:
-        """Deepen until the search is over, or return False once `patience` expansions are spent."""
-        estimator = make_estimator(self.frame, heuristic, self.deadline)
-        h = measure(estimator, np.array(self.start, np.int64))
-        self.threshold = max(self.threshold, int(self.weighted[h]))
-        if h > self.max_moves:
-            self.reason = "max_cost"
-        while not (self.boards or self.reason):
-            if self.expanded >= patience:
-                return False
-            self._pass(estimator, h, patience)
-        return True
-
-    def _pass(self, estimator: Estimator, h: int, patience: float) -> None:
-        descent = Descent(
-            _neighbours(self.frame),
-            board=np.array(self.start, np.int64),
-            blanks=integers(self.threshold + 1),
-            choices=integers(self.threshold + 1),
-        )
-        descent.blanks[0] = self.start.index(BLANK)
-        position = Position(PAUSED, 0, h, self.expanded, self.generated + 1, NO_THRESHOLD)
-        while position.outcome == PAUSED:
-            self.reason = self._spent_budget()
-            if self.reason or self.expanded >= patience:
-                return
-            if self.expanded >= _SLICE:
-                progress.report(SEARCHING, self.expanded)
-            pause_at = int(min(self.expanded + _SLICE, self.budget, patience))
-            limits = (self.threshold, self.max_moves, pause_at)
-            position = descend(estimator, descent, position, self.weighted, *limits)
-            self.expanded, self.generated = position.expanded, position.generated
-
-        if position.outcome == FOUND:
-            self.boards = [self.start]
-            for cell in descent.blanks[1 : position.depth + 1].tolist():
-                self.boards.append(slide(self.boards[-1], cell))
-        elif position.next_threshold == NO_THRESHOLD:
-            self.reason = "max_cost"
-        else:
-            self.threshold = position.next_threshold
-
-    def _spent_budget(self) -> str | None:
-        if self.expanded >= self.budget:
-            return "max_expansions"
-        return "time_limit" if time.perf_counter() >= self.deadline else None
-
-    def result(self) -> Result:
-        return Result(
-            Status.FOUND if self.boards else Status.STOPPED,
-            self.boards,
-            float(len(self.boards) - 1) if self.boards else math.inf,
-            "ida",
-            self.expanded,
-            self.generated,
-            time.perf_counter() - self.began,
-            bound=self.options.factor,
-            reason=self.reason,
-        )
-
-
-@lru_cache(maxsize=32)
-def _neighbours(frame: Frame) -> Integers:
-    return np.array([[*cells, *[-1] * (5 - len(cells))] for cells in frame.neighbours], np.int64)
-
-
-def _weighted_estimates(frame: Frame, weight: float) -> Integers:
-    """`weight * h` for every possible h. Rounding down keeps the bound, and the passes few."""
-    greatest = frame.cells * max(frame.rows + frame.cols + 4, 256)
-    return (np.arange(greatest) * weight).astype(np.int64)
+    def _begin_pass(self, threshold: int) -> None:
+        board = np.array(self._start, np.int64)
+        self._h = measure(self._estimator, board)
+        if threshold == NO_LIMIT or self._h > self._max_moves:
+            raise OverBudgetError("max_cost")
+        self.threshold = max(threshold, int(self._weight * self._h))
+        self._next_threshold: int = NO_LIMIT
+        self._depth = 0
+        blanks, choices = integers(2, self.threshold + 1)
+        blanks[0] = self._start.index(BLANK)
+        self._descent = Descent(neighbour_table(self._frame), board, blanks, choices)
+        self._budget.spend(0, 1)

@@ -6,7 +6,7 @@ from vereda.kernels.jit import kernel
 from vereda.puzzle.estimators import Estimator, Integers, move_tile
 
 FOUND, PAUSED, EXHAUSTED = range(3)
-NO_THRESHOLD = 1 << 62
+NO_LIMIT = 1 << 62
 
 
 class Descent(NamedTuple):
@@ -18,45 +18,38 @@ class Descent(NamedTuple):
     choices: Integers  # [depth]: how many of its neighbours have been tried
 
 
-class Position(NamedTuple):
-    """Where a pass has got to."""
-
-    outcome: int
-    depth: int
-    h: int
-    expanded: int
-    generated: int
-    next_threshold: int  # the least f that was too great
+class Limits(NamedTuple):
+    threshold: int  # the greatest f to expand
+    weight: float
+    max_moves: int
+    expansions: int  # in this slice
 
 
 @kernel
 def descend(
-    estimator: Estimator,
-    descent: Descent,
-    position: Position,
-    weighted: Integers,
-    threshold: int,
-    max_moves: int,
-    pause_at: int,
-) -> Position:
-    """Go on through the boards with `depth + weighted[h] <= threshold`, until `pause_at` boards
-    have been expanded in all.
+    estimator: Estimator, descent: Descent, depth: int, h: int, limits: Limits
+) -> tuple[int, int, int, int, int, int]:
+    """Go on from `depth`, where the estimate is `h`.
+
+    Returns the outcome, the depth and estimate to resume from, the least f over the threshold,
+    and how many boards were expanded and generated. Children over the threshold count too.
     """
     neighbours, board, blanks, choices = descent
-    _, depth, h, expanded, generated, next_threshold = position
+    expanded = generated = 0
+    next_threshold = NO_LIMIT
     while True:
         blank, choice = blanks[depth], choices[depth]
         if choice == 0:
-            if expanded >= pause_at:
-                return Position(PAUSED, depth, h, expanded, generated, next_threshold)
+            if expanded == limits.expansions:
+                return PAUSED, depth, h, next_threshold, expanded, generated
             expanded += 1
             if h == 0:
-                return Position(FOUND, depth, h, expanded, generated, next_threshold)
+                return FOUND, depth, h, next_threshold, expanded, generated
 
         source = neighbours[blank, choice]
         if source < 0:
             if depth == 0:
-                return Position(EXHAUSTED, depth, h, expanded, generated, next_threshold)
+                return EXHAUSTED, depth, h, next_threshold, expanded, generated
             depth -= 1
             h = move_tile(estimator, board, h, blanks[depth], blank)
             continue
@@ -66,9 +59,9 @@ def descend(
 
         generated += 1
         h = move_tile(estimator, board, h, source, blank)
-        if depth + 1 + h <= max_moves:
-            f = depth + 1 + weighted[h]
-            if f <= threshold:
+        if depth + 1 + h <= limits.max_moves:
+            f = depth + 1 + int(limits.weight * h)  # rounding down keeps the passes few
+            if f <= limits.threshold:
                 depth += 1
                 blanks[depth], choices[depth] = source, 0
                 continue

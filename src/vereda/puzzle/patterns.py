@@ -25,8 +25,8 @@ _MAX_VIEWS = 2  # each one costs a look-up per move
 # Tiles that get in each other's way belong together. One letter per group; rows are apart.
 _DRAWN_GROUPS = (
     "_abb aabb aabb accc",
-    "a_aa bbcc bbcc bbcc",
-    "aabb a_bb ccbb cccc",
+    "c_cc aabb aabb aabb",
+    "aabb a_bb aabb accc",
     "_aabb aaabb ccddb ccdde ceeee",
 )
 

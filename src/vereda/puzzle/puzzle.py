@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
 from vereda.algorithms.api import solve
@@ -14,10 +15,12 @@ from vereda.core.problem import Problem
 from vereda.core.result import Result, Status
 from vereda.puzzle.frame import BLANK, Board, Frame, as_board, check_size, slide
 from vereda.puzzle.heuristics import as_function, make_estimator
-from vereda.puzzle.ida import solve_with_ida
+from vereda.puzzle.patterns import MAX_DATABASE_CELLS
 from vereda.puzzle.result import PuzzleResult
+from vereda.puzzle.solver import solve_compiled
 
 HEURISTICS = ("misplaced", "manhattan", "linear_conflict", "pattern_database")
+MAX_SHUFFLE_MOVES = 100_000
 
 Tiles = Iterable[Any]
 """Whole numbers row by row, flat or as a list of rows. 0 is the blank."""
@@ -46,19 +49,20 @@ class SlidingPuzzle:
     def goal(self) -> Board:
         return self._frame.goal
 
+    @property
+    def heuristics(self) -> tuple[str, ...]:
+        """Those of `HEURISTICS` that a puzzle of this size can use."""
+        return HEURISTICS if self._frame.cells <= MAX_DATABASE_CELLS else HEURISTICS[:-1]
+
     def solve(self, tiles: Tiles, **keywords: Unpack[SearchKeywords]) -> PuzzleResult:
         """A shortest solution, or with `weight=` one within that factor of the shortest.
 
         `heuristic=` is one of `HEURISTICS` or a function of a board. `auto` is compiled IDA*,
-        unless a trace, a function or another option calls for a general algorithm.
+        or with a weight a beam search whose bound IDA* proves. A trace, a function or another
+        algorithm's option hands the puzzle to the general algorithms.
         """
-        options = SearchOptions(**keywords)
-        if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):
-            options.algorithm = "ida"
-        _check_options(options)
-        result: PuzzleResult = PuzzleResult.like(
-            found := self._search(self._board(tiles), options), list(found.path)
-        )
+        found = self._search(self._board(tiles), _checked_options(keywords))
+        result: PuzzleResult = PuzzleResult.like(found, list(found.path))
         result.shape = (self.rows, self.cols)
         return result
 
@@ -80,7 +84,7 @@ class SlidingPuzzle:
                 return board
 
     def problem(self, tiles: Tiles, heuristic: str | Heuristic | None = None) -> Problem:
-        """The puzzle as the general algorithms take it. The default heuristic is linear conflict."""
+        """The puzzle as the general algorithms take it, by default with linear conflict."""
         start = self._board(tiles)
         if callable(heuristic):
             estimate, reverse_estimate, overestimate = heuristic, None, None
@@ -103,7 +107,8 @@ class SlidingPuzzle:
 
     def prepare(self) -> None:
         """Build or load the pattern databases now, instead of at the first hard board."""
-        make_estimator(self._frame, "pattern_database")
+        if "pattern_database" in self.heuristics:
+            make_estimator(self._frame, "pattern_database")
 
     def __repr__(self) -> str:
         return f"SlidingPuzzle({self.rows}, {self.cols}, goal={self.goal})"
@@ -115,11 +120,21 @@ class SlidingPuzzle:
         if not self._frame.is_solvable(start):
             trace = [] if options.trace is True else None
             return Result(Status.UNREACHABLE, [], math.inf, "parity", trace=trace)
-        if options.algorithm == "ida" and _suits_compiled_search(options):
-            return solve_with_ida(self._frame, start, options)
-        return solve(self.problem(start, options.heuristic), options)
+        if options.algorithm in ("auto", "ida") and _suits_compiled_search(options):
+            return solve_compiled(self._frame, start, options)
+        problem = self.problem(start, options.heuristic)
+        if options.reverse_heuristic is not None:
+            problem = replace(
+                problem, reverse_heuristic=options.reverse_heuristic, overestimate=None
+            )
+        return solve(problem, options)
 
     def _walk(self, chance: random.Random, moves: int) -> Board:
+        if moves > MAX_SHUFFLE_MOVES:
+            raise InputError(
+                f"moves={moves} is past the limit of {MAX_SHUFFLE_MOVES:,}. "
+                "Leave it out for a thorough shuffle."
+            )
         board, came_from = self.goal, None
         for _ in range(moves if len(board) > 1 else 0):
             blank = board.index(BLANK)
@@ -134,9 +149,12 @@ def _suits_compiled_search(options: SearchOptions) -> bool:
     return not needs_python and options.queue == "binary" and options.max_nodes is None
 
 
-def _check_options(options: SearchOptions) -> None:
+def _checked_options(keywords: SearchKeywords) -> SearchOptions:
+    options = SearchOptions(**keywords)
     if isinstance(options.heuristic, str):
         one_of("heuristic", options.heuristic, HEURISTICS)
-    algorithm = CATALOGUE[options.algorithm]
-    if algorithm.grid_only:
+    if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):
+        options.algorithm = "auto"  # elsewhere a heuristic or a weight makes it A*
+    elif (algorithm := CATALOGUE[options.algorithm]).grid_only:
         raise InputError(f"{algorithm.title} works on grids only. Leave algorithm= out.")
+    return options

@@ -1,0 +1,212 @@
+"""`vereda puzzle`: solve a sliding puzzle, or compare the heuristics on it."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import box
+from rich.table import Table
+
+from vereda.cli import options
+from vereda.cli.console import NO_PATH, errors, output, print_json
+from vereda.cli.summary import exit_unless_path, flag_for, format_seconds, print_summary
+from vereda.core.catalogue import EXPONENTIAL_BUDGET
+from vereda.core.errors import InputError
+from vereda.core.options import SearchKeywords, SearchOptions
+from vereda.core.result import Status
+from vereda.puzzle.frame import BLANK, Board, as_board
+from vereda.puzzle.text import MAX_CHARACTERS, infer_size, parse_size, parse_tiles
+
+if TYPE_CHECKING:
+    from vereda.puzzle.puzzle import SlidingPuzzle
+    from vereda.puzzle.result import PuzzleResult
+
+COMPARE_BUDGET = 20_000_000
+
+_EASY_EXPANSIONS = 500_000
+
+
+def command(
+    tiles: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TILES",
+            help='Row by row, with 0 or _ for the blank: "1 2 3/4 _ 5". - reads standard input.',
+        ),
+    ] = None,
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="ROWSxCOLS", help="Default: the rows as typed, or a square."),
+    ] = None,
+    goal: Annotated[
+        str | None, typer.Option(metavar="TILES", help="Default: in order, blank last.")
+    ] = None,
+    shuffle: Annotated[
+        int | None, typer.Option(metavar="SEED", help="Solve a random board instead of TILES.")
+    ] = None,
+    boards: Annotated[bool, typer.Option("--boards", help="Show every board on the way.")] = False,
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Show the expansions under each heuristic.")
+    ] = False,
+    algorithm: options.AlgorithmOption = "auto",
+    heuristic: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="misplaced, manhattan, linear_conflict or pattern_database.",
+            rich_help_panel="Search",
+        ),
+    ] = None,
+    weight: options.WeightOption = None,
+    queue: options.QueueOption = "binary",
+    max_cost: options.MaxCostOption = None,
+    max_expansions: options.MaxExpansionsOption = None,
+    time_limit: options.TimeLimitOption = None,
+    max_nodes: options.MaxNodesOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Solve a sliding puzzle in the fewest moves."""
+    if compare and heuristic:
+        raise InputError("--compare runs every heuristic. Leave --heuristic out.")
+    puzzle, start = _read_puzzle(tiles, size, goal, shuffle)
+    keywords = options.search_keywords(
+        algorithm,
+        heuristic=heuristic and heuristic.replace("-", "_"),
+        weight=weight,
+        queue=queue,
+        max_cost=max_cost,
+        max_expansions=max_expansions,
+        time_limit=time_limit,
+        max_nodes=max_nodes,
+        default_budget=None,
+    )
+    is_compiled = SearchOptions(**keywords).queue == "binary" and max_nodes is None
+    is_compiled &= keywords["algorithm"] in ("auto", "ida")
+    if max_expansions is None and time_limit is None:
+        if not is_compiled:  # the general algorithms keep every board, and would fill the memory
+            keywords["max_expansions"] = EXPONENTIAL_BUDGET
+        elif compare:
+            keywords["max_expansions"] = COMPARE_BUDGET
+
+    if compare:
+        _compare(puzzle, start, keywords, as_json)
+        return
+    if is_compiled:
+        _suggest_weight(puzzle, start, weight or 1)
+    result = puzzle.solve(start, **keywords)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        _print_result(result, start, boards)
+        if result.reason == "max_expansions" and max_expansions is None:
+            errors.print(
+                f"This algorithm gets {EXPONENTIAL_BUDGET:,} expansions unless you give "
+                "--max-expansions or --time-limit. The default algorithm is far faster."
+            )
+    exit_unless_path(result)
+
+
+def quick_weight(rows: int, cols: int) -> int:
+    """A weight at which random boards of this shape are solved quickly. Narrow ones need more."""
+    if min(rows, cols) >= 4 and rows * cols <= 25:
+        return 2
+    return 3 if max(rows, cols) <= 12 else 4
+
+
+def _read_puzzle(
+    tiles: list[str] | None, size: str | None, goal: str | None, seed: int | None
+) -> tuple["SlidingPuzzle", Board]:
+    if (seed is None) == (not tiles):
+        raise InputError('Give either tiles, as in "1 2 3/4 _ 5", or --shuffle SEED.')
+    typed_board = parse_tiles(_typed(tiles)) if tiles else None
+    typed_goal = None if goal is None else parse_tiles(goal, "goal")
+    typed = [board for board in (typed_board, typed_goal) if board]
+    if size is None and not typed:
+        raise InputError("--shuffle needs a size, as in --size 4x4.")
+    rows, cols = infer_size(*typed) if size is None else parse_size(size)
+
+    from vereda.puzzle.puzzle import SlidingPuzzle
+
+    puzzle = SlidingPuzzle(rows, cols, typed_goal)
+    return puzzle, as_board(typed_board, rows, cols) if typed_board else puzzle.shuffled(seed)
+
+
+def _typed(words: list[str]) -> str:
+    if words != ["-"]:
+        return " ".join(words)
+    try:
+        return sys.stdin.read(MAX_CHARACTERS + 1)
+    except UnicodeDecodeError as error:
+        raise InputError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _suggest_weight(puzzle: "SlidingPuzzle", start: Board, weight: float) -> None:
+    rows, cols = puzzle.rows, puzzle.cols
+    quick = quick_weight(rows, cols)
+    if rows * cols <= 12 or rows == cols == 4 or weight >= quick:
+        return
+    if weight > 1:
+        errors.print(f"If this takes too long, --weight {quick} gives a bounded answer quickly.")
+    elif puzzle.solve(start, heuristic="linear_conflict", max_expansions=_EASY_EXPANSIONS).reason:
+        errors.print(
+            f"A shortest solution is out of reach for most {rows} x {cols} boards. Ctrl-C stops "
+            f"the search; --weight {quick} quickly gives one at most {quick} times as long."
+        )
+
+
+def _print_result(result: "PuzzleResult", start: Board, every_board: bool) -> None:
+    cols = result.shape[1]
+    steps = list(zip(result.moves, result.directions, strict=True))
+    output.print(_drawn(start, cols))
+    if every_board:
+        for number, (tile, direction) in enumerate(steps, 1):
+            output.print(f"Move {number}: {tile} {direction}")
+            output.print(_drawn(result.path[number], cols))
+    if result.status is Status.UNREACHABLE:
+        output.print("Unsolvable: no moves lead from this board to the goal.", style="bold")
+    else:
+        moves = ", ".join(f"{tile} {direction}" for tile, direction in steps)
+        print_summary(result, {"Moves": moves} if steps else None)
+
+
+def _drawn(board: Board, cols: int) -> str:
+    width = len(str(len(board) - 1)) + 1
+    cells = [("_" if tile == BLANK else str(tile)).rjust(width) for tile in board]
+    return "".join(
+        "".join(cells[first : first + cols]) + "\n" for first in range(0, len(board), cols)
+    )
+
+
+def _compare(
+    puzzle: "SlidingPuzzle", start: Board, keywords: SearchKeywords, as_json: bool
+) -> None:
+    if keywords["algorithm"] == "auto" and keywords["weight"] is not None:
+        keywords["algorithm"] = "ida"  # a beam's expansions would not depend on the heuristic
+    results = {}
+    for name in puzzle.heuristics:
+        keywords["heuristic"] = name
+        if puzzle.is_solvable(start):
+            puzzle.solve(puzzle.goal, heuristic=name)  # keeps loading out of the times
+        results[name] = puzzle.solve(start, **keywords)
+
+    if as_json:
+        print_json([{"heuristic": name, **result.to_dict()} for name, result in results.items()])
+    elif puzzle.is_solvable(start):
+        _print_comparison(results)
+    else:
+        _print_result(results["manhattan"], start, every_board=False)
+    if not any(results.values()):
+        raise typer.Exit(NO_PATH)
+
+
+def _print_comparison(results: dict[str, "PuzzleResult"]) -> None:
+    table = Table("Heuristic", box=box.SIMPLE)
+    for title in ("Moves", "Expanded", "Generated", "Time"):
+        table.add_column(title, justify="right")
+    for name, result in results.items():
+        counts = (f"{result.expanded:,}", f"{result.generated:,}")
+        moves = f"{result.cost:g}" if result else "stopped"
+        table.add_row(name, moves, *counts, format_seconds(result.seconds))
+    output.print(table)
+    for reason in sorted({result.reason for result in results.values() if result.reason}):
+        output.print(f"A stopped search ran out of its budget. Raise {flag_for(reason)} to go on.")

@@ -1,0 +1,108 @@
+"""The puzzle's own searches, and when each turns to pattern databases.
+
+Only the work done so far decides that, never what is in the cache. So an easy board does not wait
+for a build, and a query always does the same work and gives the same path.
+"""
+
+import math
+from fractions import Fraction
+
+from vereda.core.options import SearchOptions
+from vereda.core.result import Result, Status
+from vereda.puzzle.beam import Stages, all_at_once, beam_search, line_by_line
+from vereda.puzzle.budget import Budget, OverBudgetError
+from vereda.puzzle.frame import Board, Frame, replay
+from vereda.puzzle.ida import Deepening
+from vereda.puzzle.patterns import MAX_DATABASE_CELLS
+
+# Expansions without databases: next to nothing, or about what loading large ones costs.
+_SHORT_TRY = 10_000
+_LONG_TRY = 2_000_000
+
+_BEAM_WIDTHS = (128, 512, 2048, 8192, 32768)
+_PROOF_EXPANSIONS_PER_WIDTH = 256  # gives the beam and the proof like shares of the time
+_MAX_CELLS_AT_ONCE = 36
+
+
+def solve_compiled(frame: Frame, start: Board, options: SearchOptions) -> Result:
+    """`start` must be solvable, the algorithm `ida` or `auto`, and the heuristic a name or None."""
+    return _Query(frame, start, options).run()
+
+
+class _Query:
+    def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:
+        self.frame, self.start, self.options = frame, start, options
+        self.budget = Budget(options)
+        self.algorithm = "ida"
+        self.heuristic = str(options.heuristic or "linear_conflict")
+        self.may_use_databases = options.heuristic is None and 9 < frame.cells <= MAX_DATABASE_CELLS
+
+    def run(self) -> Result:
+        is_bounded = self.options.algorithm == "auto" and self.options.factor > 1
+        try:
+            solution = self._bounded() if is_bounded else self._deepened()
+            assert solution is not None
+            boards, reason = replay(self.start, solution), None
+        except OverBudgetError as stop:
+            boards, reason = [], stop.reason
+        finally:
+            self.budget.end_progress()
+        return Result(
+            Status.FOUND if boards else Status.STOPPED,
+            boards,
+            float(len(boards) - 1) if boards else math.inf,
+            self.algorithm,
+            self.budget.expanded,
+            self.budget.generated,
+            self.budget.seconds,
+            bound=self.options.factor,
+            reason=reason,
+        )
+
+    def _deepened(self) -> list[int] | None:
+        weight = self.options.factor
+        search = Deepening(self.frame, self.start, self.budget, self.heuristic, weight)
+        search.advance(_SHORT_TRY if self.frame.cells <= 16 and weight == 1 else _LONG_TRY)
+        if search.solution is None and self.may_use_databases:
+            search.use("pattern_database")
+        search.advance()
+        return search.solution
+
+    def _bounded(self) -> list[int] | None:
+        """Wider beams shorten the best solution while IDA* raises the least possible length,
+        until one is within the weight of the other. Weighted IDA* alone is far more erratic.
+        """
+        proof = Deepening(self.frame, self.start, self.budget, self.heuristic)
+        proof.advance(_SHORT_TRY)
+        best, enough = None, math.inf
+        for width in _BEAM_WIDTHS:
+            for stages in self._plans():
+                if proof.solution is None and proof.threshold < enough:
+                    self.algorithm = "beam"
+                    limit = len(best) - 1 if best else self._longest_to_try(proof.threshold)
+                    found = beam_search(self.frame, self.start, stages, width, limit, self.budget)
+                    if found:
+                        best, enough = found, math.ceil(len(found) / Fraction(self.options.factor))
+            self._prove(proof, width * _PROOF_EXPANSIONS_PER_WIDTH, enough)
+        self._prove(proof, math.inf, enough)
+        if proof.solution is None:
+            return best
+        self.algorithm = "ida"
+        return proof.solution
+
+    def _plans(self) -> list[Stages]:
+        plans = [line_by_line(self.frame)]
+        if len(plans[0]) > 1 and self.frame.cells <= _MAX_CELLS_AT_ONCE:
+            plans.append(all_at_once(self.frame))
+        return plans
+
+    def _longest_to_try(self, least_moves: int) -> int:
+        """Ends a beam that has lost its way."""
+        return int(min(self.budget.max_moves, 5 * (least_moves + self.frame.cells)))
+
+    def _prove(self, proof: Deepening, expansions: float, enough: float) -> None:
+        is_open = proof.solution is None and proof.threshold < enough
+        is_hard = self.budget.expanded >= _LONG_TRY or expansions == math.inf
+        if is_open and is_hard and self.may_use_databases and proof.heuristic == self.heuristic:
+            proof.use("pattern_database")
+        proof.advance(expansions, enough)
