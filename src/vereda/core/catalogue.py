@@ -37,14 +37,7 @@ CATALOGUE = {
         Algorithm(
             "bidirectional", "Bidirectional A*", _OPTIMAL, "admissible", ("heuristic", "queue")
         ),
-        Algorithm(
-            "jps",
-            "Jump Point Search",
-            _OPTIMAL,
-            "consistent",
-            ("heuristic", "weight"),
-            grid_only=True,
-        ),
+        Algorithm("jps", "Jump Point Search", _OPTIMAL, None, ("heuristic",), grid_only=True),
         Algorithm("ida", "IDA*", _OPTIMAL, "admissible", ("heuristic", "weight"), exponential=True),
         Algorithm(
             "sma", "SMA*", _OPTIMAL, "admissible", ("heuristic", "max_nodes"), exponential=True

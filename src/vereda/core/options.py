@@ -75,6 +75,12 @@ class SearchOptions:
     def is_traced(self) -> bool:
         return self.trace is True or callable(self.trace)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing but the algorithm was chosen."""
+        chosen = (self.heuristic, self.weight, self.max_cost, self.max_expansions, self.time_limit)
+        return chosen == (None,) * len(chosen) and self.queue == "binary" and not self.is_traced
+
     def _check_values(self) -> None:
         if self.algorithm != "auto":
             one_of("algorithm", self.algorithm, CATALOGUE)

@@ -38,7 +38,8 @@ def inline_methods(cls: Class) -> Class:
     """Let kernels call the public methods of a NamedTuple.
 
     The method is chosen by the tuple's class when the caller is compiled, so one loop serves
-    every class that has it, at no cost per call.
+    every class that has it, at no cost per call. Methods of one name must have the same
+    parameters, and the name hides any NamedTuple field called the same.
     """
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):
@@ -72,5 +73,5 @@ def _register(name: str, signature: inspect.Signature) -> None:
     def choose(self: Any, *arguments: Any) -> Callable[..., Any] | None:
         return by_class.get(self.instance_class)
 
-    cast(Any, choose).__signature__ = signature  # Numba binds each call's arguments by it
+    choose.__signature__ = signature  # type: ignore[attr-defined]
     overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INLINE)(choose)

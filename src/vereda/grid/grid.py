@@ -1,0 +1,212 @@
+"""The grid, and the questions that it answers."""
+
+import math
+from collections.abc import Callable, Sequence
+from operator import index as whole
+from typing import Any, Unpack
+
+from vereda.algorithms.heuristic_report import HeuristicReport
+from vereda.batch.space import BatchSpace
+from vereda.core.checks import number, whole_number
+from vereda.core.errors import InputError
+from vereda.core.options import Heuristic, SearchOptions
+from vereda.core.problem import Problem
+from vereda.grid import any_angle, fields, general
+from vereda.grid.board import Board
+from vereda.grid.bodies import Disc
+from vereda.grid.cells import check_size
+from vereda.grid.direct import DirectSearch
+from vereda.grid.heuristic_check import HeuristicCheck
+from vereda.grid.query import GridKeywords, Locator, Query, require_open
+from vereda.grid.replanner import Replanner
+from vereda.grid.result import GridResult
+from vereda.grid.rules import Cell, Rules
+from vereda.grid.search import GridSearch
+from vereda.grid.stepping import SteppedSearch
+from vereda.kernels.arrays import Array
+
+__all__ = ["Grid", "check_size"]
+
+_PLAIN_POINTS = frozenset({tuple, list})
+
+
+class Grid(Board, BatchSpace):
+    """A map of square or hex cells. Cells are (row, col). Threads may share a grid.
+
+    Make one with `from_walls`, `from_costs`, `from_text` or `vereda.read_grid`.
+    """
+
+    def __init__(self, costs: Array, rules: Rules, robot: Disc | None = None) -> None:
+        super().__init__(costs, rules, robot)
+        self._direct: dict[str, DirectSearch] = {}
+
+    def find_path(
+        self, start: Any = None, goal: Any = None, **keywords: Unpack[GridKeywords]
+    ) -> GridResult:
+        """A cheapest path. Either end may be a cell, an `XY` or a list of them.
+
+        Besides the options of every search, it takes:
+            closest: if no goal can be reached, end as near to one as possible (`partial`).
+            tolerance: end anywhere within this distance of a goal: in cells, or metres for `XY`.
+            unit_size: the side of a square unit, whose top-left cell follows the path.
+            turn_cost: added for each change of direction.
+        """
+        if not keywords and type(start) in _PLAIN_POINTS and type(goal) in _PLAIN_POINTS:
+            result = self._find_directly(start, goal, "auto")
+            if result is not None:
+                return result
+        locator, query, options = self._read_request(start, goal, dict(keywords))
+        is_simple = len(query.starts) == 1 and query == Query(query.starts, query.goals[:1])
+        if is_simple and options.is_plain:
+            result = self._find_directly(query.starts[0], query.goals[0], options.algorithm)
+            if result is not None:
+                return result
+        return _find(locator, query, options)
+
+    def search(
+        self, start: Any = None, goal: Any = None, **keywords: Unpack[GridKeywords]
+    ) -> SteppedSearch:
+        """The search of `find_path`, paused, to be advanced a slice at a time with `step`."""
+        locator, query, options = self._read_request(start, goal, dict(keywords))
+        if general.runs_in_python(options):
+            raise InputError(
+                "grid.search steps the compiled algorithms only. "
+                "For the others, use vereda.search(grid.problem(start, goal), ...)."
+            )
+        return SteppedSearch(locator, query, options)
+
+    def replanner(self, start: Any = None, goal: Any = None, unit_size: int = 1) -> Replanner:
+        """A planner for one agent that repairs its path as it moves and the map changes."""
+        return Replanner(self._sized(unit_size), *self._ends(start, goal))
+
+    def smooth(self, result: GridResult) -> GridResult:
+        """The path pulled straight where that touches no wall and costs no more."""
+        if not isinstance(result, GridResult):
+            raise InputError(f"smooth takes the result of find_path, not {type(result).__name__}.")
+        layout = self._locator(result.unit_size).layout
+        with layout.lock:
+            return any_angle.smooth(layout, result)
+
+    def distance_field(
+        self, goal: Any = None, max_cost: float = math.inf, unit_size: int = 1
+    ) -> Array:
+        """Each cell's cost to the nearest goal; `inf` if there is no way within `max_cost`."""
+        locator, limit = self._sized(unit_size), number("max_cost", max_cost, finite=False)
+        layout, goals = locator.layout, self._goal_indices(goal)
+        return layout.read_steadily(lambda: fields.distance_field(layout, goals, limit))
+
+    def flow_field(self, goal: Any = None, unit_size: int = 1) -> fields.FlowField:
+        """One search that steers any number of units to the nearest goal."""
+        return fields.FlowField(self._sized(unit_size), self._goal_indices(goal))
+
+    def movement_range(self, start: Any, max_cost: float, unit_size: int = 1) -> dict[Cell, float]:
+        """The cells that a unit can reach for at most `max_cost`, and what each costs."""
+        locator, limit = self._sized(unit_size), number("max_cost", max_cost, finite=False)
+        layout, starts = locator.layout, locator.cells(start, "start")
+        require_open(layout, starts)
+        indices = [layout.index_of(cell) for cell in starts]
+        return layout.read_steadily(lambda: fields.movement_range(layout, indices, limit))
+
+    def problem(
+        self, start: Any = None, goal: Any = None, heuristic: str | Heuristic | None = None
+    ) -> Problem:
+        """This query for `vereda.find_path`, `search` and `anytime`. States are cells."""
+        locator, query, _ = self._read_request(start, goal, {"heuristic": heuristic})
+        return general.problem_on(locator.layout, query, heuristic)
+
+    def check_heuristic(
+        self, goal: Any = None, heuristic: str | Heuristic | None = None
+    ) -> HeuristicReport:
+        """Whether a heuristic is admissible and consistent on this map, and where it is worst."""
+        return self._check(goal, heuristic).report()
+
+    def overestimates(self, goal: Any = None, heuristic: str | Heuristic | None = None) -> Array:
+        """A boolean array of the cells at which a heuristic exceeds the true cost."""
+        return self._check(goal, heuristic).overestimates
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.shape[0]} x {self.shape[1]}, {self.rules.moves} moves>"
+
+    def _find_directly(self, start: Any, goal: Any, algorithm: str) -> GridResult | None:
+        """The answer to a plain query, or None if it needs the general way or an error."""
+        layout = self._layout
+        try:
+            (start_row, start_col), (goal_row, goal_col) = start, goal
+            start_row, start_col = whole(start_row), whole(start_col)
+            goal_row, goal_col = whole(goal_row), whole(goal_col)
+        except (TypeError, ValueError):
+            return None
+        rows, cols, version = layout.rows, layout.cols, layout.version
+        if not (0 <= start_row < rows > goal_row >= 0 <= start_col < cols > goal_col >= 0):
+            return None
+        direct = self._direct.get(algorithm)
+        if not (
+            direct and direct.prices is layout.prices and direct.forest is layout.regions.forest
+        ):
+            direct = self._new_direct(algorithm)
+        if direct is None or (algorithm == "auto" and layout.index is not None):
+            return None
+        width = layout.width
+        result = direct.find(
+            (start_row + 1) * width + start_col + 1, (goal_row + 1) * width + goal_col + 1
+        )
+        if result is None or version & 1 or version != layout.version:
+            return None
+        result.frame = self.frame
+        return result
+
+    def _new_direct(self, asked: str) -> DirectSearch | None:
+        layout = self._layout
+        with layout.lock:
+            algorithms = ["astar"] if layout.prices.obstacle_to_jumps else ["jps", "astar"]
+            if layout.portals or layout.rules.stagger or asked not in ("auto", *algorithms):
+                return None
+            self._direct[asked] = DirectSearch(layout, algorithms[0] if asked == "auto" else asked)
+            return self._direct[asked]
+
+    def _read_request(
+        self, start: Any, goal: Any, keywords: dict[str, Any]
+    ) -> tuple[Locator, Query, SearchOptions]:
+        query = self._locator().query(*self._ends(start, goal), keywords)
+        return self._locator(query.unit_size), query, SearchOptions(**keywords)
+
+    def _ends(self, start: Any, goal: Any) -> tuple[Any, Any]:
+        return self.start if start is None else start, self.goal if goal is None else goal
+
+    def _sized(self, unit_size: int) -> Locator:
+        return self._locator(whole_number("unit_size", unit_size, 1))
+
+    def _goal_indices(self, goal: Any) -> list[int]:
+        goals = self._locator().cells(self._ends(None, goal)[1], "goal")
+        return [self._layout.index_of(cell) for cell in goals]
+
+    def _check(self, goal: Any, heuristic: str | Heuristic | None) -> HeuristicCheck:
+        SearchOptions(heuristic=heuristic)
+        cell = self._locator().cell(self._ends(None, goal)[1], "goal")
+        with self._layout.lock:
+            return HeuristicCheck(self._layout, cell, heuristic)
+
+    def _matrix_rows(self, targets: Sequence[Any]) -> Callable[[Sequence[Any]], Array]:
+        raise NotImplementedError
+
+
+def _find(locator: Locator, query: Query, options: SearchOptions) -> GridResult:
+    layout = locator.layout
+
+    def find() -> GridResult:
+        if general.runs_in_python(options):
+            return general.find_in_python(locator, query, options)
+        result = GridSearch(locator, query, options).advance()
+        assert result is not None
+        return result
+
+    if not any(map(callable, (options.trace, options.heuristic, options.reverse_heuristic))):
+        return layout.read_steadily(find)
+    # The caller's functions must see one search, so other threads' changes wait for it.
+    with layout.lock:
+        version, result = layout.version, find()
+        if version != layout.version:
+            raise InputError(
+                "The grid was changed from inside its own search. Change it afterwards."
+            )
+        return result

@@ -1,0 +1,99 @@
+"""Checking a heuristic on a grid against the true costs."""
+
+from typing import Any
+
+import numpy as np
+
+from vereda.algorithms.heuristic_report import HeuristicReport, Inconsistency, Overestimate
+from vereda.core.errors import InputError
+from vereda.core.options import Heuristic
+from vereda.grid.fields import distance_field
+from vereda.grid.general import estimator
+from vereda.grid.goals import within
+from vereda.grid.layout import Layout
+from vereda.grid.rules import MOVE_OF, Cell, per_move
+from vereda.kernels.arrays import Array
+
+_ROUNDING = 1 + 1e-10
+
+
+class HeuristicCheck:
+    """Covers every open cell."""
+
+    def __init__(self, layout: Layout, goal: Cell, heuristic: str | Heuristic | None) -> None:
+        self._layout, self._goal = layout, goal
+        self._truth = distance_field(layout, [layout.index_of(goal)])
+        self._is_open = layout.unpadded(layout.is_open) > 0
+        self._estimates = np.where(self._is_open, self._estimate_all(heuristic), 0.0)
+
+    @property
+    def overestimates(self) -> Array:
+        return self._estimates > self._truth * _ROUNDING
+
+    def report(self) -> HeuristicReport:
+        overestimate = None
+        if (is_over := self.overestimates).any():
+            cell = _worst(self._estimates, self._truth, is_over)
+            overestimate = Overestimate(
+                cell, float(self._estimates[cell]), float(self._truth[cell])
+            )
+        inconsistency = max(
+            self._inconsistencies(),
+            key=lambda step: step.estimate - step.successor_estimate - step.cost,
+            default=None,
+        )
+        return HeuristicReport(
+            admissible=overestimate is None,
+            consistent=bool(inconsistency is None and self._estimates[self._goal] <= 0),
+            states=int(self._is_open.sum()),
+            overestimate=overestimate,
+            inconsistency=inconsistency,
+        )
+
+    def _estimate_all(self, heuristic: str | Heuristic | None) -> Array:
+        layout, prices = self._layout, self._layout.prices
+        if heuristic is None and prices.portals:
+            heuristic = estimator(layout, None, within(layout, [self._goal], 0), prices.portals)
+        if not callable(heuristic):
+            metric = prices.metric if heuristic is None else prices.named_metric(heuristic)
+            rows, cols = np.indices(self._truth.shape, sparse=True)
+            return metric.between_arrays(rows, cols, self._goal)
+        estimates = np.zeros(self._truth.shape)
+        for row, col in np.argwhere(self._is_open).tolist():
+            estimate: Any = heuristic((row, col))
+            if not isinstance(estimate, int | float | np.number) or estimate != estimate:
+                raise InputError(f"The heuristic gave {estimate!r} at {row, col}, not a number.")
+            estimates[row, col] = estimate
+        return estimates
+
+    def _inconsistencies(self) -> list[Inconsistency]:
+        """The worst step for each move, and each portal that breaks the rule."""
+        layout, estimates, found = self._layout, self._estimates, []
+        costs, step_costs = layout.costs(), per_move(layout.rules.step_costs)
+        for (down, right), move in MOVE_OF.items():
+            entered, ahead = (np.roll(each, (-down, -right), (0, 1)) for each in (costs, estimates))
+            ground = (costs + entered) / 2 if layout.rules.terrain == "mean" else entered
+            step = step_costs[move] * ground
+            is_legal = layout.unpadded(layout.moves.forward) >> move & 1 == 1
+            if (is_broken := is_legal & (estimates > step * _ROUNDING + _raised(ahead))).any():
+                cell = _worst(estimates, step + ahead, is_broken)
+                found.append(self._step(cell, (cell[0] + down, cell[1] + right), float(step[cell])))
+        for ends, cost in layout.portals.items():
+            entry, exit_ = (layout.cell_at(index) for index in ends)
+            is_usable = self._is_open[entry] and self._is_open[exit_]
+            if is_usable and estimates[entry] > cost * _ROUNDING + _raised(estimates[exit_]):
+                found.append(self._step(entry, exit_, cost))
+        return found
+
+    def _step(self, cell: Cell, successor: Cell, cost: float) -> Inconsistency:
+        here, there = float(self._estimates[cell]), float(self._estimates[successor])
+        return Inconsistency(cell, successor, cost, here, there)
+
+
+def _raised(estimates: Any) -> Any:
+    return estimates + np.abs(estimates) * (_ROUNDING - 1)
+
+
+def _worst(estimates: Array, limits: Array, is_over: Array) -> Cell:
+    excess = np.subtract(estimates, limits, where=is_over, out=np.zeros(is_over.shape))
+    return divmod(int(excess.argmax()), is_over.shape[1])

@@ -1,0 +1,121 @@
+"""What a caller asks of a grid, checked against it."""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vereda.core.checks import number, whole_number
+from vereda.core.errors import InputError
+from vereda.core.options import SearchKeywords
+from vereda.core.points import XY, LatLon
+from vereda.grid.frame import WorldFrame
+from vereda.grid.layout import Layout
+from vereda.grid.rules import GREATEST_COST, Cell
+
+
+class GridKeywords(SearchKeywords, total=False):
+    closest: bool
+    tolerance: float
+    unit_size: int
+    turn_cost: float
+
+
+@dataclass(frozen=True)
+class Query:
+    """`tolerance` is in cells."""
+
+    starts: list[Cell]
+    goals: list[Cell]
+    closest: bool = False
+    tolerance: float = 0.0
+    unit_size: int = 1
+    turn_cost: float = 0.0
+
+    @property
+    def has_one_goal(self) -> bool:
+        return len(self.goals) == 1 and self.tolerance == 0
+
+
+@dataclass(frozen=True)
+class Locator:
+    """Reads callers' points as cells of a grid."""
+
+    layout: Layout
+    frame: WorldFrame | None
+
+    def query(self, start: Any, goal: Any, keywords: dict[str, Any]) -> Query:
+        """Takes the grid's own options out of `keywords`."""
+        starts, goals = self.cells(start, "start"), self.cells(goal, "goal")
+        tolerance = number("tolerance", keywords.pop("tolerance", 0))
+        first_goal = goal[0] if isinstance(goal, list | tuple) and not _is_point(goal) else goal
+        if self.frame is not None and isinstance(first_goal, XY):
+            tolerance /= self.frame.resolution
+        return Query(
+            starts,
+            goals,
+            bool(keywords.pop("closest", False)),
+            min(tolerance, 2.0 * (self.layout.rows + self.layout.cols)),
+            whole_number("unit_size", keywords.pop("unit_size", 1), 1),
+            min(number("turn_cost", keywords.pop("turn_cost", 0)), GREATEST_COST),
+        )
+
+    def cells(self, points: Any, role: str) -> list[Cell]:
+        """One point, or any number of them."""
+        if points is None:
+            raise InputError(
+                f"The {role} is missing, and the map holds none. Give it as (row, col)."
+            )
+        if _is_point(points):
+            return [self.cell(points, role)]
+        cells = sorted({self.cell(point, role) for point in points})
+        if not cells:
+            raise InputError(f"The list of {role}s is empty. Give at least one (row, col).")
+        return cells
+
+    def cell(self, point: Any, role: str = "cell") -> Cell:
+        row, col = self._read(point, role)
+        rows, cols = self.layout.rows, self.layout.cols
+        if not (0 <= row < rows and 0 <= col < cols):
+            shown = f"{point}, at cell {row, col}," if isinstance(point, XY) else f"{row, col}"
+            raise InputError(
+                f"The {role} {shown} is outside the {rows} x {cols} grid. Cells are (row, col), "
+                f"with rows 0 to {rows - 1} and columns 0 to {cols - 1}."
+            )
+        return row, col
+
+    def index(self, point: Any, role: str = "cell") -> int:
+        return self.layout.index_of(self.cell(point, role))
+
+    def _read(self, point: Any, role: str) -> Cell:
+        if isinstance(point, XY):
+            if self.frame is None:
+                raise InputError(
+                    f"The {role} {point} is in metres, but this grid has no world frame. "
+                    "Give (row, col), or set grid.frame."
+                )
+            return self.frame.cell(point)
+        try:
+            if not isinstance(point, LatLon | bytes | set | frozenset | dict):
+                row, col = point
+                return operator.index(row), operator.index(col)
+        except (TypeError, ValueError):
+            pass
+        in_metres = "" if self.frame is None else ", or vereda.XY(x, y) in metres"
+        raise InputError(f"The {role} {point!r} must be (row, col) in whole numbers{in_metres}.")
+
+
+def require_open(layout: Layout, starts: Iterable[Cell], what: str = "a wall") -> None:
+    for cell in starts:
+        if not layout.is_open[layout.index_of(cell)]:
+            raise InputError(f"The start {cell} is {what}. Choose an open cell.")
+
+
+def _is_point(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim < 2
+    if isinstance(value, list | tuple):
+        return len(value) > 0 and not isinstance(value[0], list | tuple | np.ndarray)
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable)

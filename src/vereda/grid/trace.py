@@ -1,0 +1,70 @@
+"""A grid search's events, kept as columns because there can be millions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from vereda.core.trace import Event, EventKind
+from vereda.grid.layout import Layout
+from vereda.kernels.arrays import Array
+
+CELL_EVENT = np.dtype(
+    [("kind", "u1")]
+    + [(name, "i4") for name in ("row", "col", "parent_row", "parent_col")]
+    + [("g", "f8"), ("h", "f8"), ("f", "f8"), ("backward", "?")]
+)
+_KINDS = list(EventKind)
+
+
+class GridTrace(Sequence[Event]):
+    """`array` holds the events as records. Its `kind` is a position in `EventKind`, and a start's
+    parent is (-1, -1).
+    """
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    @classmethod
+    def from_kernel(
+        cls, layout: Layout, events: Array, is_backward: Any, shift: int = 0
+    ) -> "GridTrace":
+        """A node, shifted right by `shift` bits, is a cell's index."""
+        array = np.empty(len(events), CELL_EVENT)
+        for field in ("kind", "g", "h", "f"):
+            array[field] = events[field]
+        nodes, parents = events["node"].astype(np.int64), events["parent"].astype(np.int64)
+        array["row"], array["col"] = layout.cell_at(nodes >> shift)
+        parent_cells = np.where(parents == nodes, 0, parents >> shift)
+        array["parent_row"], array["parent_col"] = layout.cell_at(parent_cells)
+        array["backward"] = is_backward
+        return cls(array)
+
+    @classmethod
+    def from_events(cls, events: Sequence[Event]) -> "GridTrace":
+        rows = [
+            (_KINDS.index(kind), *state, *(parent or (-1, -1)), g, h, f, backward)
+            for kind, state, g, h, f, parent, backward in events
+        ]
+        return cls(np.array(rows, CELL_EVENT))
+
+    @classmethod
+    def joined(cls, parts: Sequence["GridTrace"]) -> "GridTrace":
+        return cls(np.concatenate([np.empty(0, CELL_EVENT), *(part.array for part in parts)]))
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return GridTrace(self.array[index])
+        return _event(*self.array[index].tolist())
+
+    def __iter__(self) -> Iterator[Event]:
+        return (_event(*record.tolist()) for record in self.array)
+
+
+def _event(kind: int, row: int, col: int, parent_row: int, parent_col: int, *rest: Any) -> Event:
+    g, h, f, backward = rest
+    parent = None if parent_row < 0 else (parent_row, parent_col)
+    return Event(_KINDS[kind], (row, col), g, h, f, parent, backward)

@@ -1,0 +1,23 @@
+"""Targets that need no knowledge of a domain."""
+
+from typing import NamedTuple
+
+from vereda.kernels.arrays import Array, contains
+from vereda.kernels.jit import inline_methods
+
+
+@inline_methods
+class AllOf(NamedTuple):
+    """Reached once every one of the sorted `places` is closed. With none, it is never reached."""
+
+    places: Array
+    closed_count: Array
+
+    def estimate(self, place: int) -> float:
+        return 0.0
+
+    def is_reached(self, place: int) -> bool:
+        if not contains(self.places, place):
+            return False
+        self.closed_count[0] += 1
+        return bool(self.closed_count[0] == len(self.places))
