@@ -103,8 +103,8 @@ def _step_cost(cells: Cells, cell: int, move: int) -> Any:
 
 
 @inline
-def _write_steps(cells: Cells, cell: int, g: float, moves: int, out: Array) -> int:
-    count = 0
+def _write_steps(cells: Cells, cell: int, g: float, legal: int, out: Array) -> int:
+    count, moves = 0, np.int64(legal)
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
