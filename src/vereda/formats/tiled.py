@@ -26,26 +26,11 @@ MAX_SHAPE_WORK = 500_000_000
 """The sides of each object times the cells around it, summed."""
 
 _WALL_NAMES = frozenset(
-    [
-        "collision",
-        "collisions",
-        "collide",
-        "collides",
-        "collider",
-        "colliders",
-        "collidable",
-        "solid",
-        "solids",
-        "wall",
-        "walls",
-        "blocked",
-        "blocking",
-        "obstacle",
-        "obstacles",
-        "impassable",
-        "unwalkable",
-        "collisionshapes",
-    ]
+    (
+        *("collision", "collisions", "collisionshapes", "collide", "collides", "collidable"),
+        *("collider", "colliders", "solid", "solids", "wall", "walls", "obstacle", "obstacles"),
+        *("blocked", "blocking", "impassable", "unwalkable"),
+    )
 )
 _OPEN_NAMES = frozenset(("walkable", "passable"))
 _COST_NAMES = frozenset(("cost", "movecost", "movementcost"))
