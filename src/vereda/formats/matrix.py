@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.progress import report
-from vereda.formats.numerals import DECIMAL_MARKS, readings
+from vereda.formats.numerals import readings
 from vereda.formats.source import Line, Source, excerpt
 from vereda.formats.values import grid_from_numbers
 from vereda.grid.grid import Grid
@@ -144,7 +144,7 @@ class _Table:
                 "Save the numbers with a decimal point and no thousands separator.",
                 line,
             )
-        return DECIMAL_MARKS[0]
+        return "."
 
     def _fields_with_commas(self) -> Iterator[tuple[int, str]]:
         for line in self.body:
