@@ -53,15 +53,15 @@ class LinearConflict(NamedTuple):
         return h
 
     def after_slide(self, board: Integers, h: int, tile: int, source: int, target: int) -> int:
-        h += self.distances[tile, target] - self.distances[tile, source]
+        change: int = self.distances[tile, target] - self.distances[tile, source]
         # A move along a line keeps its order, so only entering or leaving the home line counts.
         axis = 1 if self.cell_lines[0, source] == self.cell_lines[0, target] else 0
         line = self.home_lines[axis, tile]
         if line == self.cell_lines[axis, source] or line == self.cell_lines[axis, target]:
             detour = _detour(self, board, axis, line)
-            h += detour - self.detours[line]
+            change += detour - self.detours[line]
             self.detours[line] = detour
-        return h
+        return h + change
 
 
 @inline_methods

@@ -119,7 +119,7 @@ def _flatten(tiles: Iterable[Any], rows: int, cols: int, name: str) -> list[Any]
         if len(line) != cols:
             raise InputError(
                 f"Row {number} of the {name} has {len(line)} places, "
-                f"but the puzzle is {rows} x {cols}."
+                f"but the puzzle is {rows} x {cols}. Write {BLANK} for the blank."
             )
     return [value for line in lines for value in line]
 

@@ -1,5 +1,6 @@
 """Makes each named heuristic for one puzzle."""
 
+import threading
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -61,12 +62,13 @@ def as_function(frame: Frame, name: str) -> Callable[[Board], int]:
     """The heuristic as `h(board)`, for the general algorithms."""
     estimator = make_estimator(frame, name)
     compiled = bind(measure, estimator, integers(frame.cells))
-    tiles = sorted(frame.goal)
+    tiles, in_use = sorted(frame.goal), threading.Lock()
 
     def estimate(board: Board) -> int:
         if sorted(board) != tiles:  # the kernel checks no bounds
             as_board(board, frame.rows, frame.cols)
-        return compiled(estimator, np.array(board, np.int64))
+        with in_use:
+            return compiled(estimator, np.array(board, np.int64))
 
     return estimate
 

@@ -23,6 +23,12 @@ class Deepening:
         solution: the blank's cell after each move, once found.
     """
 
+    # Where the current pass has got to.
+    _descent: Descent
+    _depth: int
+    _h: int
+    _next_threshold: int
+
     def __init__(
         self, frame: Frame, start: Board, budget: Budget, heuristic: str, weight: float = 1.0
     ) -> None:
@@ -63,7 +69,7 @@ class Deepening:
         if threshold == NO_LIMIT or self._h > self._max_moves:
             raise OverBudgetError("max_cost")
         self.threshold = max(threshold, int(self._weight * self._h))
-        self._next_threshold: int = NO_LIMIT
+        self._next_threshold = NO_LIMIT
         self._depth = 0
         blanks, choices = integers(2, self.threshold + 1)
         blanks[0] = self._start.index(BLANK)

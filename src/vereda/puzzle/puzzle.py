@@ -66,6 +66,11 @@ class SlidingPuzzle:
         result.shape = (self.rows, self.cols)
         return result
 
+    @staticmethod
+    def runs_compiled(**keywords: Unpack[SearchKeywords]) -> bool:
+        """Whether `solve` would use the puzzle's own searches, whose memory is bounded."""
+        return _is_compiled(_checked_options(keywords))
+
     def is_solvable(self, tiles: Tiles) -> bool:
         return self._frame.is_solvable(self._board(tiles))
 
@@ -118,9 +123,9 @@ class SlidingPuzzle:
 
     def _search(self, start: Board, options: SearchOptions) -> Result:
         if not self._frame.is_solvable(start):
-            trace = [] if options.trace is True else None
+            trace = () if options.trace is True else None
             return Result(Status.UNREACHABLE, [], math.inf, "parity", trace=trace)
-        if options.algorithm in ("auto", "ida") and _suits_compiled_search(options):
+        if _is_compiled(options):
             return solve_compiled(self._frame, start, options)
         problem = self.problem(start, options.heuristic)
         if options.reverse_heuristic is not None:
@@ -142,6 +147,10 @@ class SlidingPuzzle:
             onward = [cell for cell in cells if cell != came_from] or cells
             board, came_from = slide(board, chance.choice(onward)), blank
         return board
+
+
+def _is_compiled(options: SearchOptions) -> bool:
+    return options.algorithm in ("auto", "ida") and _suits_compiled_search(options)
 
 
 def _suits_compiled_search(options: SearchOptions) -> bool:

@@ -15,12 +15,11 @@ from vereda.puzzle.frame import Board, Frame, replay
 from vereda.puzzle.ida import Deepening
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS
 
-# Expansions without databases: next to nothing, or about what loading large ones costs.
-_SHORT_TRY = 10_000
-_LONG_TRY = 2_000_000
+_SHORT_TRY = 10_000  # expansions: enough for an easy board, and next to nothing for a hard one
+_LONG_TRY = 4_000_000
 
 _BEAM_WIDTHS = (128, 512, 2048, 8192, 32768)
-_PROOF_EXPANSIONS_PER_WIDTH = 256  # gives the beam and the proof like shares of the time
+_PROOF_EXPANSIONS_PER_WIDTH = 4096  # gives the beam and the proof like shares of the time
 _MAX_CELLS_AT_ONCE = 36
 
 
@@ -35,7 +34,6 @@ class _Query:
         self.budget = Budget(options)
         self.algorithm = "ida"
         self.heuristic = str(options.heuristic or "linear_conflict")
-        self.may_use_databases = options.heuristic is None and 9 < frame.cells <= MAX_DATABASE_CELLS
 
     def run(self) -> Result:
         is_bounded = self.options.algorithm == "auto" and self.options.factor > 1
@@ -62,8 +60,8 @@ class _Query:
     def _deepened(self) -> list[int] | None:
         weight = self.options.factor
         search = Deepening(self.frame, self.start, self.budget, self.heuristic, weight)
-        search.advance(_SHORT_TRY if self.frame.cells <= 16 and weight == 1 else _LONG_TRY)
-        if search.solution is None and self.may_use_databases:
+        search.advance(self._patience())
+        if search.solution is None:
             search.use("pattern_database")
         search.advance()
         return search.solution
@@ -90,6 +88,15 @@ class _Query:
         self.algorithm = "ida"
         return proof.solution
 
+    def _patience(self) -> float:
+        """The expansions after which a board is hard enough for databases."""
+        cells = self.frame.cells
+        if self.options.heuristic is not None or not 9 < cells <= MAX_DATABASE_CELLS:
+            return math.inf
+        if cells > 16:
+            return _LONG_TRY
+        return _SHORT_TRY if self.options.factor == 1 else _LONG_TRY // 10
+
     def _plans(self) -> list[Stages]:
         plans = [line_by_line(self.frame)]
         if len(plans[0]) > 1 and self.frame.cells <= _MAX_CELLS_AT_ONCE:
@@ -102,7 +109,7 @@ class _Query:
 
     def _prove(self, proof: Deepening, expansions: float, enough: float) -> None:
         is_open = proof.solution is None and proof.threshold < enough
-        is_hard = self.budget.expanded >= _LONG_TRY or expansions == math.inf
-        if is_open and is_hard and self.may_use_databases and proof.heuristic == self.heuristic:
+        is_hard = self.budget.expanded >= self._patience()
+        if is_open and is_hard and proof.heuristic != "pattern_database":
             proof.use("pattern_database")
         proof.advance(expansions, enough)

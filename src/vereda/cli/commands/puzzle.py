@@ -12,7 +12,7 @@ from vereda.cli.console import NO_PATH, errors, output, print_json
 from vereda.cli.summary import exit_unless_path, flag_for, format_seconds, print_summary
 from vereda.core.catalogue import EXPONENTIAL_BUDGET
 from vereda.core.errors import InputError
-from vereda.core.options import SearchKeywords, SearchOptions
+from vereda.core.options import SearchKeywords
 from vereda.core.result import Status
 from vereda.puzzle.frame import BLANK, Board, as_board
 from vereda.puzzle.text import MAX_CHARACTERS, infer_size, parse_size, parse_tiles
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 COMPARE_BUDGET = 20_000_000
 
 _EASY_EXPANSIONS = 500_000
+_MOST_CELLS_IN_REACH = 16
 
 
 def command(
@@ -80,8 +81,7 @@ def command(
         max_nodes=max_nodes,
         default_budget=None,
     )
-    is_compiled = SearchOptions(**keywords).queue == "binary" and max_nodes is None
-    is_compiled &= keywords["algorithm"] in ("auto", "ida")
+    is_compiled = puzzle.runs_compiled(**keywords)
     if max_expansions is None and time_limit is None:
         if not is_compiled:  # the general algorithms keep every board, and would fill the memory
             keywords["max_expansions"] = EXPONENTIAL_BUDGET
@@ -143,7 +143,7 @@ def _typed(words: list[str]) -> str:
 def _suggest_weight(puzzle: "SlidingPuzzle", start: Board, weight: float) -> None:
     rows, cols = puzzle.rows, puzzle.cols
     quick = quick_weight(rows, cols)
-    if rows * cols <= 12 or rows == cols == 4 or weight >= quick:
+    if rows * cols <= _MOST_CELLS_IN_REACH or weight >= quick:
         return
     if weight > 1:
         errors.print(f"If this takes too long, --weight {quick} gives a bounded answer quickly.")
