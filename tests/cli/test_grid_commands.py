@@ -7,6 +7,8 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 from typer.testing import CliRunner
 
 from vereda.cli.app import app
@@ -147,10 +149,42 @@ def test_published_lengths(data, name, algorithm, every):
     assert outcome["matched"] == outcome["rows"] - outcome["bad_reference"] > 0
 
 
-@pytest.mark.parametrize(("name", "bad_rows"), [("lak203d", 10), ("battleground", 15)])
+@pytest.mark.parametrize(("name", "bad_rows"), [("lak203d", 10), ("battleground", 15 + 55)])
 def test_bad_reference_rows_are_reported_as_such(data, name, bad_rows):
     text = run(f"scenario {data}/movingai/{name}.map.scen").stdout
     assert f"Bad reference rows: {bad_rows}\n" in text
+
+
+def test_rows_excused_as_outdated_are_too_short_for_scipy_too(data):
+    rows = answer(f"scenario {data}/movingai/battleground.map.scen")["problems"]
+    outdated = [row for row in rows if "thin wall" in row["cause"]]
+    lines = (data / "movingai/battleground.map").read_text().splitlines()[4:]
+    land = np.pad(np.isin([list(line) for line in lines], [".", "S"]), 1)
+    width, land = land.shape[1], land.ravel()
+    graph = 0
+    for down, right in ((0, 1), (width, 0), (width, 1), (width, -1)):
+        tails = np.flatnonzero(land)
+        tails = tails[land[tails + down] & land[tails + right] & land[tails + down + right]]
+        costs = np.full(len(tails), 2**0.5 if down and right else 1)
+        graph += csr_array((costs, (tails, tails + down + right)), (land.size, land.size))
+    assert len(outdated) == 55
+    for row in outdated[::5]:
+        start, goal = ((r + 1) * width + c + 1 for r, c in (row["start"], row["goal"]))
+        optimum = dijkstra(graph, directed=False, indices=start)[goal]
+        assert row["published"] + 0.5 < optimum == pytest.approx(row["cost"])
+
+
+def test_short_length_is_excused_only_if_another_row_proves_the_wall_new(tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n")
+    across, into_wall = "0 a.map 3 2 0 0 2 0 {}\n", "0 a.map 3 2 0 0 1 0 1\n"
+    for rows, mismatched in [
+        (across.format(2), 1),
+        (across.format(2) + into_wall, 0),
+        (across.format(1.5) + into_wall, 1),
+        (across.format(5) + into_wall, 1),
+    ]:
+        (tmp_path / "a.scen").write_text(rows)
+        assert answer("scenario a.scen", mismatched)["mismatched"] == mismatched
 
 
 def test_wrong_length_is_a_mismatch(data, tmp_path):

@@ -61,5 +61,7 @@ def test_swamp():
 
 
 def test_corners():
-    costs = [search("corners", "astar", corner_cutting=r).cost for r in ("always", "one_side", "never")]
+    costs = [
+        search("corners", "astar", corner_cutting=r).cost for r in ("always", "one_side", "never")
+    ]
     assert costs == sorted(set(costs))

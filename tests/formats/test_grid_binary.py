@@ -80,7 +80,8 @@ def test_transparent_black_is_open(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("side", "message"), [(9_900, "damaged"), (10_001, "over the limit"), (60_000, "over the limit")]
+    ("side", "message"),
+    [(9_900, "damaged"), (10_001, "over the limit"), (60_000, "over the limit")],
 )
 @pytest.mark.filterwarnings("error")
 def test_our_limit_decides_rather_than_pillows(tmp_path, side, message):
@@ -96,7 +97,9 @@ def test_our_limit_decides_rather_than_pillows(tmp_path, side, message):
 
 def test_public_maze_image(data):
     grid = read_grid(data / "images/normal.png", moves=4)
-    assert np.array_equal(grid.walls, ~np.array(Image.open(data / "images/normal.png").convert("1")))
+    assert np.array_equal(
+        grid.walls, ~np.array(Image.open(data / "images/normal.png").convert("1"))
+    )
     (top,), (bottom,) = (np.flatnonzero(~grid.walls[row]) for row in (0, -1))
     assert grid.find_path((0, top), (40, bottom))
 

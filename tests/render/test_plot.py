@@ -55,7 +55,9 @@ def test_png_shows_each_cell_in_its_place():
 def test_gif_replays_the_search_and_ends_on_the_path():
     grid = read_grid("open-field")
     picture = plot(grid, grid.find_path(algorithm="dijkstra", trace=True), format="gif")
-    frames = [f.convert("RGB") for f in ImageSequence.Iterator(Image.open(io.BytesIO(picture.data)))]
+    frames = [
+        f.convert("RGB") for f in ImageSequence.Iterator(Image.open(io.BytesIO(picture.data)))
+    ]
     explored = [count(frame, palette.EXPANDED) for frame in frames[:-1]]
     assert 30 < len(frames) <= MOST_FRAMES + 2
     assert explored == sorted(explored)
@@ -69,7 +71,8 @@ def test_svg_has_the_path_and_keeps_a_title_as_text():
     root = ElementTree.fromstring(plot(grid, result, format="svg", title="<b>&\0</b>").data)
     assert root.find(f"{SVG}text").text == "<b>& </b>"
     first, last = (
-        np.array(point.split(","), float) for point in root.find(f"{SVG}polyline").get("points").split()
+        np.array(point.split(","), float)
+        for point in root.find(f"{SVG}polyline").get("points").split()
     )
     assert (last - first).tolist() == [5 * 44, 3 * 44]
     assert sum(path.get("d").count("M") for path in root.iter(f"{SVG}path")) == 24

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from vereda.cli.summary import flag_for
 from vereda.core.errors import InputError
@@ -37,7 +37,7 @@ class Query:
 
     def cells(self, ends: list[Cell | XY]) -> list[Cell]:
         frame = self.grid.frame
-        return [frame.cell(end) if frame and isinstance(end, XY) else end for end in ends]  # type: ignore[misc]
+        return [frame.cell(e) if frame and isinstance(e, XY) else cast(Cell, e) for e in ends]
 
 
 def read_query(arguments: Mapping[str, Any]) -> Query:

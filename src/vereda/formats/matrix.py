@@ -32,7 +32,7 @@ def read_matrix(source: Source, values: str | None = None, wall: float | None = 
 
 
 def _open_value(cells: NDArray[np.float64], values: str | None, wall: float | None) -> float:
-    zero_is_open = values == "walls" or (wall not in (None, 0) and (cells == 0).any())
+    zero_is_open = values == "walls" or wall == 1 or (wall not in (None, 0) and (cells == 0).any())
     return 0.0 if zero_is_open else 1.0
 
 
@@ -107,7 +107,7 @@ class _Table:
         if first is None:
             raise self._source.error("it has no row of numbers, and is no other kind of map.")
         top = self._fields(lines[first])
-        if len(top) > 2 and not top[0] and all(top[1:]) and last[0]:
+        if last[0] and top[:1] == [""] and _is_numbering(top[1:]):
             # An empty corner above a column of labels, as pandas writes it.
             first += 1
             self._margin = 1
@@ -161,6 +161,11 @@ def _separator(row: str) -> str:
     if re.search(r'[^,\s"]\s+[^,\s"]', row) and not re.search(r",\s|[^\d\s],|,\d+,", row):
         return _WHITESPACE
     return _PACKED_DIGITS if row.strip().isdigit() else ","
+
+
+def _is_numbering(fields: list[str]) -> bool:
+    counts = ([str(first + step) for step in range(len(fields))] for first in (0, 1))
+    return len(fields) > 1 and fields in counts
 
 
 def _is_cell(field: str) -> bool:

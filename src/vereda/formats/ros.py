@@ -52,7 +52,7 @@ def _occupancy(source: Source, settings: "_Settings") -> NDArray[np.int8]:
     brightness = np.arange(white + 1) / white
     if mode == "raw":
         percent = np.rint(brightness * 255)
-        return np.where(percent > _OCCUPIED, _UNKNOWN, percent).astype(np.int8)[grey]
+        return np.asarray(np.where(percent > _OCCUPIED, _UNKNOWN, percent).astype(np.int8)[grey])
 
     chance = brightness if settings.negate() else np.arange(white, -1, -1) / white
     free, occupied = settings.thresholds()

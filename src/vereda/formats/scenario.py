@@ -1,6 +1,5 @@
 """The `.scen` files of the Moving AI benchmarks: queries with their published lengths."""
 
-import math
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,8 +15,8 @@ from vereda.storage.atomic import FilePath
 
 _LENGTH = re.compile(r"[0-9]{1,15}([.,][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
 _FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y and length"
-# Lengths printed with eight decimals are up to 7e-8 out, whatever their last digit.
-_PUBLISHED_ERROR = 1e-6
+# Before they were rounded, the lengths were already out by up to this share.
+_PUBLISHED_ERROR = 6e-8
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,11 @@ class Query:
     start: Cell
     goal: Cell
     length: Decimal
+
+    @property
+    def map_key(self) -> tuple[str, tuple[int, ...]]:
+        """The same for all queries on one map."""
+        return self.map_name, self.shape or ()
 
 
 class Scenario:
@@ -59,12 +63,12 @@ class Scenario:
     def matches(self, query: Query, cost: float) -> bool:
         """Whether `cost` is the query's length, to the precision that the file prints."""
         last_place = max(-self._decimals, query.length.adjusted() + 1 - self._digits)
-        rounding = 0.5 * 10.0**last_place
-        return math.isclose(cost, query.length, abs_tol=rounding + _PUBLISHED_ERROR)
+        length, rounding = float(query.length), 0.5 * 10.0**last_place
+        return abs(cost - length) <= rounding + _PUBLISHED_ERROR * length
 
     def grid(self, query: Query) -> Grid:
         """The query's map, at the size that the query was made for."""
-        key = (query.map_name, query.shape)
+        key = query.map_key
         if self._last_grid is None or self._last_grid[0] != key:
             self._last_grid = key, self._scaled(read_grid(self._find_map(query)), query)
         return self._last_grid[1]

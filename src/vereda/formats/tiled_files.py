@@ -25,7 +25,7 @@ COLLISION_SHAPES = "collision shapes"
 # An XML element or a JSON object. Both give their attributes through `get`.
 Node = Any
 
-_GID_MASK = 0x0FFFFFFF  # the top four bits flip and rotate the tile
+_GID_MASK = np.uint32(0x0FFFFFFF)  # the top four bits flip and rotate the tile
 _BYTES_PER_TILE = 4
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _JSON_DEFAULTS = {"name": "", "opacity": 1, "visible": True}

@@ -88,7 +88,7 @@ class Figure:
         ]
 
     def _place(self, cells: Any) -> NDArray[np.float64]:
-        return self.layout.centres(*np.transpose(cells)) + np.array(self.corner)
+        return np.asarray(self.layout.centres(*np.transpose(cells)) + self.corner)
 
     def _path(self, path: NDArray[Any]) -> list[Shape]:
         if len(path) < 2:

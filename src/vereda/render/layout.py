@@ -62,11 +62,11 @@ class Layout:
 
     def _unplaced(self, rows: Any, cols: Any) -> NDArray[np.float64]:
         down, right = self._rules.centres(rows, cols)
-        return np.stack([right, down], axis=-1).astype(float) * self.cell
+        return np.asarray(np.stack([right, down], axis=-1) * self.cell, np.float64)
 
     def _unit_corners(self) -> NDArray[np.float64]:
         if self._rules.stagger is None:
             return np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
         first_angle = 30 if self._rules.stagger.endswith("rows") else 0
         angles = np.radians(np.arange(first_angle, 360, 60))
-        return _HEX_RADIUS * np.column_stack([np.cos(angles), np.sin(angles)])
+        return np.column_stack([_HEX_RADIUS * np.cos(angles), _HEX_RADIUS * np.sin(angles)])

@@ -66,7 +66,7 @@ class Shading:
 
     @property
     def codes(self) -> NDArray[np.uint8]:
-        return self.marks * np.uint8(_SHADES) + self._shades
+        return np.asarray(self.marks * _SHADES + self._shades)
 
     @property
     def keys(self) -> list[tuple[str, Colour]]:
@@ -105,4 +105,4 @@ def _colour_table(ramp: Sequence[Colour]) -> NDArray[np.uint8]:
     lightness = 0.2 + 0.8 * ground.mean(axis=1, keepdims=True) / ground[0].mean()
     tinted = [ground, *(lightness * _MARK_KEYS[mark][1] for mark in list(Mark)[1:])]
     table = np.vstack([np.vstack([shades, palette.WALL]) for shades in tinted])
-    return np.rint(table).astype(np.uint8)
+    return np.asarray(np.rint(table), np.uint8)

@@ -55,11 +55,11 @@ def draw(
     colours = shading.colours[shading.codes]
     text = Text(no_wrap=True)
     for line in _lines(grid):
-        for cell in line:
-            if isinstance(cell, str):
-                text.append(cell)
+        for part in line:
+            if isinstance(part, str):
+                text.append(part)
             else:
-                text.append(f"{letters[cell]} ", _style(letters[cell], colours[cell].tolist()))
+                text.append(f"{letters[part]} ", _style(letters[part], colours[part].tolist()))
         text.append("\n")
     keys = [f"{letter} {meaning}" for letter, meaning in _MEANINGS.items() if letter in letters]
     if np.char.isdigit(letters).any() or "~" in letters:

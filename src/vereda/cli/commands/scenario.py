@@ -70,7 +70,7 @@ def _run(scenario: "Scenario", judge: "Judge", every: int) -> dict[str, Any]:
     from vereda.cli.scenario_run import Verdict
 
     # Grouped by map, so that each is read once.
-    queries = sorted(scenario.queries[::every], key=lambda q: (q.map_name, q.shape or ()))
+    queries = sorted(scenario.queries[::every], key=lambda query: query.map_key)
     rows = []
     for query in queries:
         rows.append(judge(query))
