@@ -81,6 +81,12 @@ class SearchOptions:
         chosen = (self.heuristic, self.weight, self.max_cost, self.max_expansions, self.time_limit)
         return chosen == (None,) * len(chosen) and self.queue == "binary" and not self.is_traced
 
+    @property
+    def runs_in_python(self) -> bool:
+        """Whether this is beyond the compiled loop."""
+        has_callable = callable(self.heuristic) or self.reverse_heuristic is not None
+        return has_callable or self.queue != "binary" or self.algorithm in ("ida", "sma")
+
     def _check_values(self) -> None:
         if self.algorithm != "auto":
             one_of("algorithm", self.algorithm, CATALOGUE)

@@ -1,7 +1,7 @@
 """A grid's map and the ways to change it. `Grid` adds the questions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -47,7 +47,7 @@ class Board:
 
     @classmethod
     def from_text(cls, text: str, **rules: Unpack[RuleKeywords]) -> Self:
-        """A drawn grid: `.` costs 1, a digit costs that, `#` is a wall, `S` and `G` are the ends."""
+        """A drawing: `.` costs 1, a digit costs that, `#` is a wall, `S` and `G` are the ends."""
         costs, start, goal = cells.read_text(text)
         board = cls(costs, Rules.checked(**rules))
         board.start, board.goal = start, goal
@@ -162,14 +162,18 @@ class Board:
                     self._units[unit_size] = Follower(self._layout, Square(unit_size))
         return Locator(self._units[unit_size].layout, self.frame)
 
-    def _set_bars(self, point: Any, other_point: Any, there: bool, back: bool) -> None:
+    def _set_bars(self, point: Any, other: Any, there: bool, back: bool) -> None:
+        steps = {self._step(point, other): there, self._step(other, point): back}
+        self._require_no_bodies()
+        self._layout.set_bars(steps)
+
+    def _step(self, point: Any, other_point: Any) -> tuple[int, int]:
+        """The index of a cell, and the move to its neighbour."""
         cell, other = self._locator().cell(point), self._locator().cell(other_point)
         move = MOVE_OF.get((other[0] - cell[0], other[1] - cell[1]))
         if move is None or move not in self.rules.moves_at(*cell):
             raise InputError(f"{cell} and {other} are not neighbours. A portal can join far cells.")
-        self._require_no_bodies()
-        index_of = self._layout.index_of
-        self._layout.set_bars({(index_of(cell), move): there, (index_of(other), move ^ 4): back})
+        return self._layout.index_of(cell), move
 
     def _require_no_bodies(self) -> None:
         if self._robot is not None or self._units:
@@ -182,17 +186,13 @@ class Board:
         with self._ground.lock:
             copy = type(self)(self._ground.costs(), rules, robot)
             copy.start, copy.goal, copy.frame = self.start, self.goal, self.frame
-            copy._restore_links(self._ground.moves.barred, self._ground.portals)
+            copy._add_links(self.barred_steps, self._ground.portals)
         return copy
 
-    def _restore_links(
-        self, barred: Array | None, portals: Mapping[tuple[int, int], float]
-    ) -> None:
-        if barred is not None and barred.any():
+    def _add_links(self, barred: Sequence[Any], portals: Mapping[tuple[int, int], float]) -> None:
+        if barred or portals:
             self._require_no_bodies()
-            indices = np.flatnonzero(barred).tolist()
-            steps = {(i, move): True for i in indices for move in range(8) if barred[i] >> move & 1}
-            self._layout.set_bars(steps)
+        if barred:
+            self._layout.set_bars({self._step(*step): True for step in barred})
         if portals:
-            self._require_no_bodies()
             self._layout.set_portals(portals)

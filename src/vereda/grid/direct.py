@@ -38,15 +38,15 @@ class DirectSearch:
 
     def __init__(self, layout: Layout, algorithm: str) -> None:
         self._layout, self._algorithm = layout, algorithm
-        self.prices = prices = layout.prices
-        self.forest = layout.region_forest()
+        self._prices = prices = layout.prices
+        self._forest = layout.region_forest()
         space: Any = prices.cells
         key_span, self._fan_out = prices.key_span, prices.fan_out
         if algorithm == "jps":
             space = jumps.Jumps(space.moves, layout.jump_table, space.offsets, space.step_costs, 0)
             key_span, self._fan_out = key_span * jumps.KEY_SPAN_FACTOR, jumps.FAN_OUT
         self._map = _Map(
-            space, prices.exact_cells, prices.metric, key_span, layout.is_open, self.forest
+            space, prices.exact_cells, prices.metric, key_span, layout.is_open, self._forest
         )
         workspace = layout.workspaces.borrow()
         if algorithm not in _bound:
@@ -55,6 +55,10 @@ class DirectSearch:
             )
         layout.workspaces.give_back(workspace)
         self._solve = _bound[algorithm]
+
+    def is_outdated(self) -> bool:
+        layout = self._layout
+        return self._prices is not layout.prices or self._forest is not layout.regions.forest
 
     def find(self, start: int, goal: int) -> GridResult | None:
         """None if an end is a wall."""
@@ -107,7 +111,7 @@ _bound: dict[str, Any] = {}
 def _solve(
     grid: _Map, memory: Memory, out: Array, start: int, goal: int, is_new: bool
 ) -> tuple[int, int, float, int, int]:
-    """Search for one slice. Returns the outcome, the waypoints' count, the cost and the counters."""
+    """Search one slice. Returns the outcome, the waypoints' count, the cost and the counters."""
     policy = Policy(grid.key_span, 1.0, 1.0, math.inf, 1.0, False, False)
     width, tally = grid.exact_cells.offsets[4], memory.tally[0]
     if is_new:

@@ -26,12 +26,13 @@ def flood(
     max_cost: float = math.inf,
     until: Any = (),
     sink: EventSink | None = None,
+    is_exact: bool = True,
 ) -> Iterator[Workspace]:
     """Run Dijkstra from the open ones of `origins`, and lend the workspace that holds its costs."""
     prices, workspace = layout.prices, layout.workspaces.borrow()
     limit = max_cost * (1 + COST_TOLERANCE)
     policy = Policy(prices.key_span, cost_limit=limit, traces=sink is not None)
-    space = prices.exact_backward if backward else prices.exact_forward
+    space = prices.space(backward, is_exact)
     # Index 0 is padding, and so a start from which nothing is reached.
     starts = dict.fromkeys([index for index in origins if layout.is_open[index]] or [0], 0.0)
     settle(space, workspace, policy, starts, prices.fan_out, until, sink)
@@ -71,7 +72,7 @@ class FlowField:
 
     @property
     def directions(self) -> Array:
-        """Each cell's step as (down, right), in an array of (rows, cols, 2); zero where it stays."""
+        """Each cell's step as (down, right), in a (rows, cols, 2) array; zero where it stays."""
         layout, following = self._layout, self._current()[1]
         ahead = np.stack(layout.cell_at(layout.unpadded(following)), axis=-1)
         steps: Array = ahead - np.stack(np.indices(ahead.shape[:2]), axis=-1)

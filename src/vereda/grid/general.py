@@ -21,11 +21,6 @@ from vereda.grid.rules import MOVE_OF, Cell, per_move
 from vereda.grid.trace import GridTrace
 
 
-def runs_in_python(options: SearchOptions) -> bool:
-    has_callable = callable(options.heuristic) or options.reverse_heuristic is not None
-    return has_callable or options.queue != "binary" or options.algorithm in ("ida", "sma")
-
-
 def find_in_python(locator: Locator, query: Query, options: SearchOptions) -> GridResult:
     layout = locator.layout
     if options.algorithm in ("jps", "theta"):

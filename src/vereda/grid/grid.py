@@ -1,9 +1,11 @@
 """The grid, and the questions that it answers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import index as whole
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
+
+import numpy as np
 
 from vereda.algorithms.heuristic_report import HeuristicReport
 from vereda.batch.space import BatchSpace
@@ -11,7 +13,7 @@ from vereda.core.checks import number, whole_number
 from vereda.core.errors import InputError
 from vereda.core.options import Heuristic, SearchOptions
 from vereda.core.problem import Problem
-from vereda.grid import any_angle, fields, general
+from vereda.grid import any_angle, fields, general, indexes, saved
 from vereda.grid.board import Board
 from vereda.grid.bodies import Disc
 from vereda.grid.cells import check_size
@@ -23,7 +25,10 @@ from vereda.grid.result import GridResult
 from vereda.grid.rules import Cell, Rules
 from vereda.grid.search import GridSearch
 from vereda.grid.stepping import SteppedSearch
+from vereda.grid.subgoal_index import SubgoalIndex
 from vereda.kernels.arrays import Array
+from vereda.storage import container
+from vereda.storage.atomic import FilePath
 
 __all__ = ["Grid", "check_size"]
 
@@ -68,7 +73,7 @@ class Grid(Board, BatchSpace):
     ) -> SteppedSearch:
         """The search of `find_path`, paused, to be advanced a slice at a time with `step`."""
         locator, query, options = self._read_request(start, goal, dict(keywords))
-        if general.runs_in_python(options):
+        if options.runs_in_python:
             raise InputError(
                 "grid.search steps the compiled algorithms only. "
                 "For the others, use vereda.search(grid.problem(start, goal), ...)."
@@ -124,6 +129,29 @@ class Grid(Board, BatchSpace):
         """A boolean array of the cells at which a heuristic exceeds the true cost."""
         return self._check(goal, heuristic).overestimates
 
+    @property
+    def is_prepared(self) -> bool:
+        return self._layout.index is not None
+
+    def prepare(self) -> Self:
+        """Build the fastest exact index for this map. Any change to the map discards it."""
+        with self._layout.lock:
+            if self._layout.index is None:
+                self._layout.index = indexes.build_index(self._layout)
+                self._direct.clear()
+        return self
+
+    def save(self, file: FilePath) -> None:
+        """Write the map, its rules and any index to a file that `vereda.open_saved` opens."""
+        container.save(file, "grid", *saved.to_saved(self))
+
+    @classmethod
+    def from_saved(cls, meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
+        return saved.from_saved(cls, meta, arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_saved, saved.to_saved(self)
+
     def __repr__(self) -> str:
         return f"<Grid {self.shape[0]} x {self.shape[1]}, {self.rules.moves} moves>"
 
@@ -139,13 +167,13 @@ class Grid(Board, BatchSpace):
         rows, cols, version = layout.rows, layout.cols, layout.version
         if not (0 <= start_row < rows > goal_row >= 0 <= start_col < cols > goal_col >= 0):
             return None
-        direct = self._direct.get(algorithm)
-        if not (
-            direct and direct.prices is layout.prices and direct.forest is layout.regions.forest
-        ):
-            direct = self._new_direct(algorithm)
-        if direct is None or (algorithm == "auto" and layout.index is not None):
-            return None
+        direct: Any = layout.index
+        if algorithm != "auto" or type(direct) is not SubgoalIndex:
+            direct = self._direct.get(algorithm)
+            if direct is None or direct.is_outdated():
+                direct = self._new_direct(algorithm)
+            if direct is None:
+                return None
         width = layout.width
         result = direct.find(
             (start_row + 1) * width + start_col + 1, (goal_row + 1) * width + goal_col + 1
@@ -160,6 +188,8 @@ class Grid(Board, BatchSpace):
         with layout.lock:
             algorithms = ["astar"] if layout.prices.obstacle_to_jumps else ["jps", "astar"]
             if layout.portals or layout.rules.stagger or asked not in ("auto", *algorithms):
+                return None
+            if asked == "auto" and layout.index is not None:
                 return None
             self._direct[asked] = DirectSearch(layout, algorithms[0] if asked == "auto" else asked)
             return self._direct[asked]
@@ -187,14 +217,28 @@ class Grid(Board, BatchSpace):
             return HeuristicCheck(self._layout, cell, heuristic)
 
     def _matrix_rows(self, targets: Sequence[Any]) -> Callable[[Sequence[Any]], Array]:
-        raise NotImplementedError
+        layout, locator = self._layout, self._locator()
+        goals = np.array([locator.index(target, "target") for target in targets], np.int64)
+        by_version: dict[int, Callable[[Sequence[int]], Array]] = {}
+
+        def current_rows(sources: Sequence[Any]) -> Array:
+            starts = [locator.cell(source, "source") for source in sources]
+            require_open(layout, starts)
+            with layout.lock:
+                if layout.version not in by_version:
+                    by_version.clear()
+                    by_version[layout.version] = indexes.matrix_rows(layout, goals)
+                rows = by_version[layout.version]
+            return rows([layout.index_of(start) for start in starts])
+
+        return lambda sources: layout.read_steadily(lambda: current_rows(sources))
 
 
 def _find(locator: Locator, query: Query, options: SearchOptions) -> GridResult:
     layout = locator.layout
 
     def find() -> GridResult:
-        if general.runs_in_python(options):
+        if options.runs_in_python:
             return general.find_in_python(locator, query, options)
         result = GridSearch(locator, query, options).advance()
         assert result is not None

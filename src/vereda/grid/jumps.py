@@ -21,6 +21,7 @@ LONGEST = 127
 FARTHER = 2 * LONGEST
 FAN_OUT = 4 * (2 * LONGEST + 2) + 8
 KEY_SPAN_FACTOR = 64  # how much farther keys spread than with single steps
+NO_OTHER_STOPS = np.zeros(256, np.uint8)
 
 # A jump stops this far beyond the goal's distance, so a short query never scans a large map.
 OVERSHOOT = 24
@@ -150,8 +151,13 @@ def _walk_diagonal(
 
 
 @kernel
-def fill_jump_table(table: Array, moves: Array, offsets: Array, changed: Window) -> None:
-    """Bring the table up to date after the moves inside `changed` did."""
+def fill_jump_table(
+    table: Array, moves: Array, offsets: Array, changed: Window, also_stops: Array
+) -> None:
+    """Bring the table up to date after the moves inside `changed` did.
+
+    Jumps also end at each cell whose byte of moves `also_stops` marks.
+    """
     width = offsets[4]
     last_row, last_col = len(moves) // width - 2, width - 2
     for move in range(0, 8, 2):
@@ -170,6 +176,6 @@ def fill_jump_table(table: Array, moves: Array, offsets: Array, changed: Window)
                 entry = table[ahead, move >> 1] + 2
                 if entry > FARTHER + 1:
                     entry = FARTHER
-                if moves[ahead] & ~moves[here] & sides:
+                if (moves[ahead] & ~moves[here] & sides) | also_stops[moves[ahead]]:
                     entry = 3
                 table[here, move >> 1] = entry * (moves[here] >> move & 1)

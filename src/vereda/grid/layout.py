@@ -93,9 +93,9 @@ class Layout:
     def jump_table(self) -> Array:
         if self._jump_table is None:
             with self.lock:
-                table = np.zeros((len(self.is_open), 4), np.uint8)
-                jumps.fill_jump_table(table, self.moves.forward, self.offsets, self.whole)
                 if self._jump_table is None:
+                    table = np.zeros((len(self.is_open), 4), np.uint8)
+                    self._fill_jumps(table, self.whole)
                     self._jump_table = table
         return self._jump_table
 
@@ -173,7 +173,10 @@ class Layout:
         for window in windows:
             self.regions.merge(window)
             if self._jump_table is not None:
-                jumps.fill_jump_table(self._jump_table, self.moves.forward, self.offsets, window)
+                self._fill_jumps(self._jump_table, window)
+
+    def _fill_jumps(self, table: Array, window: Window) -> None:
+        jumps.fill_jump_table(table, self.moves.forward, self.offsets, window, jumps.NO_OTHER_STOPS)
 
     def _around(self, index: int) -> Window:
         row, col = divmod(index, self.width)

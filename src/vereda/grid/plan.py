@@ -54,7 +54,7 @@ class Plan:
             origins = within(layout, self._query.starts, 0)
             back = target_for(layout, self.metric, origins, self._portals(prices.reversed_portals))
             return BidirectionalRun(
-                (prices.forward, prices.backward),
+                (prices.space(), prices.space(backward=True)),
                 (target, back),
                 (workspaces[-2], workspaces[-1]),
                 policy,
@@ -83,7 +83,7 @@ class Plan:
             return prices.counting_steps
         if self._query.turn_cost:
             return Headings(prices.cells, self._query.turn_cost)
-        return prices.forward
+        return prices.space()
 
     def _portals(self, portals: Mapping[tuple[int, int], float]) -> Mapping[tuple[int, int], float]:
         """Only the default heuristic takes portals into account."""

@@ -55,25 +55,19 @@ class Prices:
         self.least_steps = _scaled(self._steps, left_over)
         self.metric = open_ground(rules, self.least_steps)
         self.key_span = max(self.least_steps) * (2.5 if self.is_uniform else 16)
+        self._spaces: dict[tuple[bool, bool], Cells | WithPortals] = {}
         self.fan_out = 8 + _most_at_one_cell(portals)
 
-    @functools.cached_property
-    def forward(self) -> Cells | WithPortals:
-        return self._with_portals(self.cells, self.portals)
-
-    @functools.cached_property
-    def backward(self) -> Cells | WithPortals:
-        cells = self._cells(self._moves.backward, self._steps, 1 - self._left_share)
-        return self._with_portals(cells, self.reversed_portals)
-
-    @functools.cached_property
-    def exact_forward(self) -> Cells | WithPortals:
-        return self._with_portals(self.exact_cells, self.portals)
-
-    @functools.cached_property
-    def exact_backward(self) -> Cells | WithPortals:
-        cells = self._cells(self._moves.backward, self._exact_steps, 1 - self._left_share)
-        return self._with_portals(cells, self.reversed_portals)
+    def space(self, backward: bool = False, is_exact: bool = False) -> Cells | WithPortals:
+        """A backward space leads from each cell to those that can step into it."""
+        key = (backward, is_exact)
+        if key not in self._spaces:
+            moves = self._moves.backward if backward else self._moves.forward
+            left_share = 1 - self._left_share if backward else self._left_share
+            cells = self._cells(moves, self._exact_steps if is_exact else self._steps, left_share)
+            portals = self.reversed_portals if backward else self.portals
+            self._spaces[key] = self._with_portals(cells, portals)
+        return self._spaces[key]
 
     @functools.cached_property
     def reversed_portals(self) -> dict[tuple[int, int], float]:

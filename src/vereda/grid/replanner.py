@@ -153,8 +153,8 @@ class Replanner:
         agent = layout.index_of(self.position)
         target = target_for(layout, self._metric, Goals(_NOTHING, [self.position], 0), {})
         return dstar_lite.Planner(
-            prices.forward,
-            prices.backward,
+            prices.space(),
+            prices.space(backward=True),
             target,
             agent,
             layout.index_of(self.goal),

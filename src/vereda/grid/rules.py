@@ -39,7 +39,7 @@ class Rules:
         corner_cutting: a diagonal step needs both cells beside it open (`never`), one of them
             (`one_side`) or neither (`always`).
         step_costs: horizontal, vertical and diagonal.
-        terrain: a step's cost is multiplied by that of the cell `entered`, or by the `mean` of both.
+        terrain: a step's cost is multiplied by that of the cell `entered`, or the `mean` of both.
         stagger: on a hex grid, the rows that are shifted right or the columns shifted down.
     """
 

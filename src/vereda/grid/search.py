@@ -111,7 +111,7 @@ class GridSearch:
             return lambda cells: workspace.was_reached(8 * cells[..., None] + np.arange(8)).any(-1)
         if self.plan.algorithm in ("jps", "bidirectional"):  # they do not come to every cell
             starts = {self.layout.index_of(cell): 0.0 for cell in self.query.starts}
-            settle(prices.forward, workspace, Policy(prices.key_span), starts, prices.fan_out)
+            settle(prices.space(), workspace, Policy(prices.key_span), starts, prices.fan_out)
         return workspace.was_reached
 
     def _finish_with_path(self, chain: Array) -> None:

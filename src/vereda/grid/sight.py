@@ -31,7 +31,7 @@ class Sight(NamedTuple):
     cheapest: float
 
     def successors(self, node: int, nodes: Array, out: Array) -> int:
-        """Theta*: each neighbour comes straight from this cell's parent, where that is no dearer."""
+        """Theta*: each neighbour comes straight from this cell's parent, if that is no dearer."""
         here = nodes[node]
         origin, origin_g = np.int64(here.parent), nodes[here.parent].g
         count = self.cells.steps(node, here.g, out)

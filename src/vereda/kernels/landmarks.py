@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.core import progress
-from vereda.core.errors import InputError
 from vereda.kernels.arrays import Array, unsigned
 from vereda.kernels.jit import inline_methods
 
@@ -30,7 +29,7 @@ class LandmarkTarget(NamedTuple):
 
     def estimate(self, place: int) -> float:
         best = np.int32(1)
-        if place < len(self.table):
+        if place != self.goal:
             row = unsigned(place)
             for column in range(COLUMNS):
                 best = max(best, np.int32(self.table[row, column] - self.goal_row[column]))
@@ -65,13 +64,6 @@ class Landmarks(NamedTuple):
             nearest = np.minimum(nearest, outward) if index else outward
         progress.report(_TASK, LANDMARKS, LANDMARKS)
         return cls(table, unit)
-
-    @classmethod
-    def from_arrays(cls, table: Array, unit: Array, node_count: int) -> "Landmarks":
-        is_sound = table.shape == (node_count, COLUMNS) and table.dtype == np.int32
-        if not (is_sound and unit.shape == (1,) and unit.dtype == float and 0 < unit[0] < 1e290):
-            raise InputError("The saved landmarks do not fit their map. Prepare the map again.")
-        return cls(np.ascontiguousarray(table), float(unit[0]))
 
     def toward(self, places: Iterable[int], goal: int) -> LandmarkTarget:
         """Bounds the cost to the nearest of `places`, and is reached at `goal`."""

@@ -75,6 +75,10 @@ class Run:
         """Whether `max_cost` kept the search from any node."""
         return bool(self._tally["was_cut"])
 
+    @property
+    def cost(self) -> float:
+        return float(self.workspace.memory.nodes["g"][self._tally["end"]])
+
     def path(self) -> Array:
         return self.path_to(int(self._tally["end"]))
 
@@ -130,6 +134,10 @@ class BidirectionalRun:
     def generated(self) -> int:
         return sum(run.generated for run in self._runs)
 
+    @property
+    def cost(self) -> float:
+        return float(self._meeting["cost"][0])
+
     def path(self) -> Array:
         there, back = (run.path_to(int(self._meeting["node"][0])) for run in self._runs)
         return np.concatenate([there, back[-2::-1]])
@@ -141,7 +149,7 @@ class BidirectionalRun:
             Side(run.space, run.target, run.workspace.memory) for run in self._runs
         )
         outcome = take_turns(forward, backward, self.policy, self._meeting, self._cost_limit, until)
-        cost = self._meeting["cost"][0]
+        cost = self.cost
         if outcome == PAUSED:
             self.outcome = PAUSED
         elif cost < math.inf and cost <= self._cost_limit:

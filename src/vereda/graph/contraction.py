@@ -1,0 +1,201 @@
+"""Building a contraction hierarchy.
+
+Nodes are taken out, least important first, and shortcuts keep the costs between the rest. Each
+round tries the nodes that looked least important when last weighed. It takes them in the order of
+their ids, which keeps memory access local on graphs of any size.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vereda.core import progress
+from vereda.graph.arcs import Arcs
+from vereda.graph.climb import Edges
+from vereda.graph.shrinking import Shrinking, link_at, link_to, shrinking_from, unlink
+from vereda.graph.witness import MOST_PAIRS, Witnesses, find_shortcuts, new_witnesses
+from vereda.kernels.arrays import Array
+from vereda.kernels.jit import inline, kernel
+
+_TASK = "Building the hierarchy"
+_ROUND_SHARE = 0.1
+_MOST_SETTLED = 200
+_SLICE_OF_ARCS = 1 << 22
+_LEVEL_WEIGHT = 0.5
+
+# Road networks and game maps need a small part of this. Graphs that need more have no hierarchy to
+# speak of, and their shortcuts would grow without bound.
+_MOST_SCANS_PER_ARC = 4000
+_SCANS_ALWAYS_ALLOWED = 1 << 28
+
+_UNRANKED = 2**32 - 1
+
+
+class _Build(NamedTuple):
+    """`counts` holds how many nodes have been ranked, and how many links the next one needs."""
+
+    graph: Shrinking
+    witnesses: Witnesses
+    edges: Edges
+    ranks: Array
+    levels: Array
+    burdens: Array
+    counts: Array
+
+
+def contract(forward: Arcs, backward: Arcs) -> tuple[Array, Edges] | None:
+    """Each node's rank and the upward edges; None if the graph is too tangled to repay it."""
+    node_count, arc_count = forward.node_count, len(forward.heads)
+    graph = shrinking_from(forward, backward)
+    build = _Build(
+        graph,
+        new_witnesses(node_count),
+        _edges_with_room(np.zeros(len(graph.spans) + 1, np.uint32), arc_count),
+        np.full(node_count, _UNRANKED, np.uint32),
+        np.zeros(node_count, np.float32),
+        np.zeros(node_count, np.float32),
+        np.zeros(2, np.int64),
+    )
+    allowed_scans = _SCANS_ALWAYS_ALLOWED + _MOST_SCANS_PER_ARC * arc_count
+    left = chosen = np.arange(node_count)
+    threshold = -math.inf  # the first round only weighs
+    while len(left) and threshold < math.inf:
+        position = 0
+        while position < len(chosen) and threshold < math.inf:
+            position = _take_out(build, chosen, position, threshold)
+            build = _with_room(build)
+            if build.witnesses.effort["arcs_scanned"][0] > allowed_scans:
+                threshold = math.inf
+            # The last few nodes take most of the time.
+            progress.report(_TASK, 1 - (1 - build.counts[0] / node_count) ** 0.25, 1.0001)
+        left = left[build.ranks[left] == _UNRANKED]
+        if len(left) and threshold < math.inf:
+            importance = _importance(build, left).astype(np.float64)
+            share = int(len(left) * _ROUND_SHARE)
+            threshold = float(np.partition(importance, share)[share])
+            chosen = left[importance <= threshold]
+    progress.report(_TASK, 1, 1)
+    return None if len(left) else (build.ranks, _finished(build))
+
+
+def _edges_with_room(first: Array, capacity: int) -> Edges:
+    return Edges(
+        first, np.empty(capacity, np.uint32), np.empty(capacity), np.empty((capacity, 2), np.int32)
+    )
+
+
+def _with_room(build: _Build) -> _Build:
+    graph, edges, needed = build.graph, build.edges, int(build.counts[1])
+    if graph.links_used[0] + needed > len(graph.links):
+        links = np.empty(len(graph.links) * 3 // 2 + needed, graph.links.dtype)
+        links[: graph.links_used[0]] = graph.links[: graph.links_used[0]]
+        build = build._replace(graph=graph._replace(links=links))
+    used = int(edges.first[build.counts[0] * (2 if graph.incoming else 1)])
+    if used + needed > len(edges.heads):
+        larger = _edges_with_room(edges.first, len(edges.heads) * 3 // 2 + needed)
+        for new, old in zip(larger[1:], edges[1:], strict=True):
+            new[:used] = old[:used]
+        build = build._replace(edges=larger)
+    return build
+
+
+def _finished(build: _Build) -> Edges:
+    first, heads, costs, parts = build.edges
+    count = first[-1]
+    parts = parts[:count].copy()
+    is_original = parts[:, 0] < 0
+    parts[is_original, 1] = build.ranks[parts[is_original, 1]]
+    return Edges(first, build.ranks[heads[:count]], costs[:count].copy(), parts)
+
+
+@inline
+def _importance(build: _Build, node: Any) -> Any:
+    return build.burdens[node] + np.float32(_LEVEL_WEIGHT) * build.levels[node]
+
+
+@kernel
+def _take_out(build: _Build, nodes: Array, position: int, threshold: float) -> int:
+    """Weigh `nodes` from `position` on, and take out those within the threshold, for one slice."""
+    graph, effort = build.graph, build.witnesses.effort[0]
+    pause_at = effort.arcs_scanned + _SLICE_OF_ARCS
+    while position < len(nodes) and effort.arcs_scanned < pause_at:
+        node = nodes[position]
+        inward, outward = graph.spans[node + graph.incoming], graph.spans[node]
+        effort.arcs_scanned += 1 + inward.size * outward.size // 64
+        if np.int64(inward.size) * outward.size > MOST_PAIRS:
+            build.burdens[node] = np.float32(1e30)
+        elif threshold == -math.inf or _importance(build, node) <= threshold:
+            most_settled = 2 if threshold == -math.inf else _MOST_SETTLED
+            count = find_shortcuts(graph, build.witnesses, node, most_settled)
+            build.burdens[node] = _burden(build, node, count)
+            if _importance(build, node) <= threshold:
+                if not _has_room(build, node):
+                    return position
+                _replace_with_shortcuts(build, node, count)
+        position += 1
+    return position
+
+
+@inline
+def _burden(build: _Build, node: int, count: int) -> float:
+    """How much taking the node out would add, against what it would remove: in arcs and in hops."""
+    graph, pairs = build.graph, build.witnesses.pairs
+    inward, outward = graph.spans[node + graph.incoming], graph.spans[node]
+    hops_added = hops_removed = 0.0
+    for index in range(count):
+        hops_added += link_at(graph, inward, pairs[index, 0]).hops
+        hops_added += link_at(graph, outward, pairs[index, 1]).hops
+    for span in (inward, outward):
+        for index in range(span.size):
+            hops_removed += link_at(graph, span, index).hops
+    directions = 1 if graph.incoming else 2
+    removed = max(inward.size + outward.size, 1)
+    return float(directions * (count / removed + hops_added / max(hops_removed, 1.0)))
+
+
+@inline
+def _has_room(build: _Build, node: int) -> bool:
+    graph = build.graph
+    inward, outward = graph.spans[node + graph.incoming], graph.spans[node]
+    needed = 0
+    for span, offset in ((inward, 0), (outward, graph.incoming)):
+        for index in range(span.size):
+            size = graph.spans[link_at(graph, span, index).other + offset].size
+            needed += 4 * (size + inward.size + outward.size + 2)  # its list may double twice over
+    build.counts[1] = needed
+    build.witnesses.effort[0].arcs_scanned += needed // 4
+    edges_used = build.edges.first[build.counts[0] * (2 if graph.incoming else 1)]
+    fits_edges = edges_used + needed <= len(build.edges.heads)
+    return bool(fits_edges and graph.links_used[0] + needed <= len(graph.links))
+
+
+@inline
+def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
+    graph, edges, pairs = build.graph, build.edges, build.witnesses.pairs
+    rank = build.ranks[node] = build.counts[0]
+    build.counts[0] += 1
+    sides = 2 if graph.incoming else 1
+    for side in range(sides):
+        span = graph.spans[node + side * graph.incoming]
+        edge = np.int64(edges.first[sides * rank + side])
+        edges.first[sides * rank + side + 1] = edge + span.size
+        for index in range(span.size):
+            link = link_at(graph, span, index)
+            edges.heads[edge + index], edges.costs[edge + index] = link.other, link.cost
+            edges.parts[edge + index, 0], edges.parts[edge + index, 1] = link.near, link.far
+            unlink(graph, graph.spans[link.other + (1 - side) * graph.incoming], node)
+            build.levels[link.other] = max(build.levels[link.other], build.levels[node] + 1)
+    for index in range(count):
+        before = link_at(graph, graph.spans[node + graph.incoming], pairs[index, 0])
+        after = link_at(graph, graph.spans[node], pairs[index, 1])
+        edge_before = edges.first[sides * rank + sides - 1] + pairs[index, 0]
+        edge_after = edges.first[sides * rank] + pairs[index, 1]
+        cost, hops = before.cost + after.cost, before.hops + after.hops
+        for owner, other, near, far in (
+            (np.int64(before.other), after.other, edge_before, edge_after),
+            (after.other + graph.incoming, before.other, edge_after, edge_before),
+        ):
+            link = link_to(graph, graph.spans[owner], other)
+            if cost < link.cost:
+                link.cost, link.hops, link.near, link.far = cost, hops, near, far

@@ -1,0 +1,131 @@
+"""Building and asking the subgoal hierarchy of a uniform grid."""
+
+from collections.abc import Callable, Mapping, Sequence
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from vereda.core.result import Status
+from vereda.graph.arcs import Arcs
+from vereda.graph.climb import NEEDS_ROOM
+from vereda.graph.hierarchy import Hierarchy
+from vereda.grid import subgoals
+from vereda.grid.jumps import Jumps, fill_jump_table
+from vereda.grid.layout import Layout
+from vereda.grid.result import GridResult
+from vereda.grid.subgoals import IS_CORNER, Corners, Scratch
+from vereda.kernels.arrays import Array
+from vereda.kernels.jit import bind
+
+ALGORITHM = "hierarchy"
+_BATCH_OF_LINKS = 1 << 18
+
+
+class SubgoalIndex:
+    def __init__(self, layout: Layout, corners: Corners, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self._most_links = _most_links(layout)
+        cells = np.flatnonzero(corners.node_at).astype(np.uint32)[hierarchy.nodes]
+        self._index = subgoals.Index(
+            corners,
+            hierarchy.edges,
+            hierarchy.ranks,
+            cells,
+            layout.prices.exact_cells,
+            layout.is_open,
+        )
+        self._idle: list[Scratch] = []
+        self._route = bind(subgoals.route_one, self._index, self._scratch(), 0, 0)
+
+    @classmethod
+    def build(cls, layout: Layout) -> "SubgoalIndex | None":
+        corners = _find_corners(layout)
+        arcs = _join_corners(layout, corners)
+        hierarchy = Hierarchy.build(arcs, arcs)
+        return None if hierarchy is None else cls(layout, corners, hierarchy)
+
+    @classmethod
+    def from_arrays(cls, layout: Layout, arrays: Mapping[str, Array]) -> "SubgoalIndex":
+        corners = _find_corners(layout)
+        return cls(layout, corners, Hierarchy.from_arrays(arrays, int(corners.node_at.max())))
+
+    @property
+    def nbytes(self) -> int:
+        index = self._index
+        arrays = (*index.edges, index.ranks, self.hierarchy.nodes, index.cells)
+        return sum(
+            array.nbytes for array in (*arrays, index.corners.node_at, index.corners.sight.table)
+        )
+
+    def find(self, start: int, goal: int) -> GridResult | None:
+        """None if an end is a wall."""
+        began = perf_counter()
+        try:
+            scratch = self._idle.pop()
+        except IndexError:
+            scratch = self._scratch()
+        count, cost, expanded, generated = self._route(self._index, scratch, start, goal)
+        while count == NEEDS_ROOM:
+            scratch = self._scratch(scratch)
+            count, cost, expanded, generated = self._route(self._index, scratch, start, goal)
+        result = None
+        if count > 0:
+            result = GridResult(Status.FOUND, None, cost, ALGORITHM, expanded, generated)
+            result.waypoints = scratch.waypoints[:count].copy()
+            result.seconds = perf_counter() - began
+        elif count == 0:
+            result = GridResult.without_path(ALGORITHM)
+            result.expanded, result.generated = expanded, generated
+        self._idle.append(scratch)
+        return result
+
+    def matrix_rows(self, goals: Array) -> Callable[[Sequence[int]], Array]:
+        round_corners = self.hierarchy.matrix_rows([self._ends(goal) for goal in goals.tolist()])
+
+        def rows(starts: Sequence[int]) -> Array:
+            matrix = round_corners([self._ends(start) for start in starts])
+            for start, row in zip(starts, matrix, strict=True):
+                subgoals.lower_to_direct(self._index.corners, start, goals, row)
+            return matrix
+
+        return rows
+
+    def _ends(self, cell: int) -> Array:
+        links = np.empty((self._most_links, 2))
+        return links[: subgoals.find_ends(self._index.corners, cell, links)].copy()
+
+    def _scratch(self, outgrown: Scratch | None = None) -> Scratch:
+        hierarchy = self.hierarchy
+        climbing: Any = (
+            hierarchy.borrow() if outgrown is None else hierarchy.enlarged(outgrown.climbing)
+        )
+        waypoints = np.empty((2 * len(climbing.path), 2), np.int64)
+        return Scratch(climbing, np.empty((self._most_links, 2)), waypoints)
+
+
+def _most_links(layout: Layout) -> int:
+    return 8 * min(layout.rows, layout.cols) + 8
+
+
+def _find_corners(layout: Layout) -> Corners:
+    cells = layout.prices.cells
+    table = np.zeros((len(cells.moves), 4), np.uint8)
+    fill_jump_table(table, cells.moves, cells.offsets, layout.whole, IS_CORNER.view(np.uint8))
+    is_corner = IS_CORNER[cells.moves]
+    node_at = is_corner.cumsum(dtype=np.uint32) * is_corner
+    return Corners(Jumps(cells.moves, table, cells.offsets, cells.step_costs, 0), node_at)
+
+
+def _join_corners(layout: Layout, corners: Corners) -> Arcs:
+    cells, room = np.flatnonzero(corners.node_at), _most_links(layout)
+    counts, batches, done = np.zeros(len(cells), np.int64), [np.empty((0, 2))], 0
+    while done < len(cells):
+        links = np.empty((_BATCH_OF_LINKS + room, 2))
+        added = subgoals.link_corners(corners, cells[done:], links, room, counts[done:])
+        batches.append(links[: counts[done : done + added].sum()])
+        done += added
+    heads, costs = np.concatenate(batches).T
+    tails, heads = np.repeat(np.arange(len(cells)), counts), heads.astype(np.int64)
+    both_ways = np.concatenate([tails, heads]), np.concatenate([heads, tails])
+    return Arcs.cheapest_of(len(cells), *both_ways, np.tile(costs, 2))

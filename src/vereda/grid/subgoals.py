@@ -1,0 +1,178 @@
+"""The index for uniform grids: a contraction hierarchy over the corners of the walls.
+
+A cheapest path bends only at convex corners, its subgoals. Two are joined when every shortest way
+between them on open ground is free and passes no other. A query joins its ends in the same way.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vereda.graph import climb
+from vereda.grid.jumps import FARTHER, Jumps, displacement, is_clear, legs
+from vereda.grid.paths import price_waypoints, write_waypoints
+from vereda.grid.spaces import Cells
+from vereda.kernels.arrays import Array, unsigned
+from vereda.kernels.jit import inline, kernel
+
+DECLINED = -2
+
+_OPEN_WAYS = np.arange(256)[:, None] >> np.arange(8) & 1
+IS_CORNER = (_OPEN_WAYS[:, 0::2] & ~_OPEN_WAYS[:, 1::2] & np.roll(_OPEN_WAYS[:, 0::2], -1, 1)).any(
+    1
+)
+"""By a cell's byte of moves: whether a diagonal is walled while the steps beside it are open."""
+
+
+class Corners(NamedTuple):
+    """
+    Attributes:
+        sight: jumps that end at every corner.
+        node_at: for each cell one more than its node's id, or 0 if it is no corner.
+    """
+
+    sight: Jumps
+    node_at: Array
+
+
+class Index(NamedTuple):
+    """`cells` holds each corner's cell, by rank."""
+
+    corners: Corners
+    edges: climb.Edges
+    ranks: Array
+    cells: Array
+    exact_cells: Cells
+    is_open: Array
+
+
+class Scratch(NamedTuple):
+    climbing: climb.Scratch
+    links: Array
+    waypoints: Array
+
+
+@inline
+def _clearance(sight: Jumps, cell: int, move: int, enough: int) -> tuple[int, int]:
+    """The steps to the next wall or corner, counted up to `enough`, and whether it is a corner."""
+    entry = np.int64(sight.table[unsigned(cell), move >> 1])
+    steps = entry >> 1
+    while entry == FARTHER and steps <= enough:
+        entry = np.int64(sight.table[unsigned(cell + steps * sight.offsets[move]), move >> 1])
+        steps += entry >> 1
+    return steps, entry & 1  # type: ignore[return-value]
+
+
+@inline
+def _add_link(corners: Corners, cell: int, cost: float, links: Array, count: int) -> int:
+    links[count, 0], links[count, 1] = corners.node_at[unsigned(cell)] - 1, cost
+    return count + 1
+
+
+@inline
+def _find_links(corners: Corners, origin: int, links: Array) -> int:
+    """Write the corners that `origin` is joined to, as rows of a node and a cost."""
+    sight, count = corners.sight, 0
+    for slant in range(1, 8, 2):
+        # Walk the diagonal, looking along both its sides. A corner or wall seen from one cell hides
+        # all that lies as far or farther from the later ones.
+        left, right = slant - 1, (slant + 1) & 7
+        left_reach, is_corner = _clearance(sight, origin, left, len(sight.moves))
+        if is_corner:
+            cost = left_reach * sight.step_costs[left]
+            count = _add_link(
+                corners, origin + left_reach * sight.offsets[left], cost, links, count
+            )
+        left_reach -= is_corner
+        right_reach, is_corner = _clearance(sight, origin, right, len(sight.moves))
+        right_reach -= is_corner
+        cell, walked = origin, 0.0
+        while sight.moves[unsigned(cell)] >> slant & 1:
+            cell, walked = cell + sight.offsets[slant], walked + sight.step_costs[1]
+            if corners.node_at[unsigned(cell)]:
+                count = _add_link(corners, cell, walked, links, count)
+                break
+            left_reach, count = _look(corners, cell, walked, left, left_reach, links, count)
+            right_reach, count = _look(corners, cell, walked, right, right_reach, links, count)
+    return count
+
+
+@inline
+def _look(
+    corners: Corners, cell: int, walked: float, move: int, reach: int, links: Array, count: int
+) -> tuple[int, int]:
+    sight = corners.sight
+    steps, is_corner = _clearance(sight, cell, move, reach)
+    if is_corner and steps <= reach:
+        cost = walked + steps * sight.step_costs[move]
+        count = _add_link(corners, cell + steps * sight.offsets[move], cost, links, count)
+    return min(reach, steps - is_corner), count
+
+
+@inline
+def _find_ends(corners: Corners, cell: int, links: Array) -> int:
+    if corners.node_at[cell]:
+        return _add_link(corners, cell, 0.0, links, 0)
+    return _find_links(corners, cell, links)
+
+
+@kernel
+def link_corners(corners: Corners, cells: Array, links: Array, room: int, counts: Array) -> int:
+    """Write each of `cells`' links in turn while `room` rows are left. Returns the cells done."""
+    used = 0
+    for index in range(len(cells)):
+        if used + room > len(links):
+            return index
+        counts[index] = _find_links(corners, cells[index], links[used:])
+        used += counts[index]
+    return len(cells)
+
+
+@kernel
+def find_ends(corners: Corners, cell: int, links: Array) -> int:
+    return _find_ends(corners, cell, links)
+
+
+@kernel
+def lower_to_direct(corners: Corners, start: int, goals: Array, row: Array) -> None:
+    """Put in `row` the cost of each goal that `start` reaches without going round a corner."""
+    sight = corners.sight
+    for index in range(len(goals)):
+        down, right = displacement(start, goals[index], sight.offsets[4])
+        if is_clear(sight, start, down, right):
+            _, diagonal_steps, straight, straight_steps = legs(down, right)
+            row[index] = (
+                diagonal_steps * sight.step_costs[1] + straight_steps * sight.step_costs[straight]
+            )
+
+
+@inline
+def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, float, Any, Any]:
+    """Write the waypoints. Returns their count, the cost and the counters."""
+    if not (index.is_open[start] and index.is_open[goal]):
+        return DECLINED, math.inf, 0, 0
+    climbing, width = scratch.climbing, index.exact_cells.offsets[4]
+    climb.begin(climbing)
+    down, right = displacement(start, goal, width)
+    chain, tally, length = climbing.path, climbing.tally[0], 0
+    if not is_clear(index.corners.sight, start, down, right):
+        for side, cell in ((climb.FORWARD, start), (climb.BACKWARD, goal)):
+            count = _find_ends(index.corners, cell, scratch.links)
+            climb.offer_ends(climbing, side, index.ranks, scratch.links[:count])
+        length = climb.meet(index.edges, climbing)
+        if length <= 0:
+            return length, math.inf, tally.expanded, tally.generated
+        if length + 2 > len(chain):
+            return climb.NEEDS_ROOM, math.inf, 0, 0
+    for position in range(length, 0, -1):
+        chain[position] = index.cells[unsigned(chain[position - 1])]
+    chain[0], chain[length + 1] = start, goal
+    count = write_waypoints(chain, 0, length + 1, width, scratch.waypoints)
+    cost = price_waypoints(index.exact_cells, scratch.waypoints, count)
+    return count, cost, tally.expanded + 1, tally.generated + 1
+
+
+@kernel
+def route_one(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, float, int, int]:
+    return route(index, scratch, start, goal)
