@@ -87,6 +87,11 @@ def test_nodes_named_like_titles_are_not_a_header(write):
     assert read_graph(write("a.csv", "u,v\ns,u\nu,v\n")).find_path("s", "v").cost == 2
 
 
+def test_names_that_look_the_same_are_one_node(write):
+    file = write("a.csv", "from,to\nLuz,São Bento\nSa\u0303o\u00a0Bento ,luz\n")
+    assert read_graph(file).find_path("Luz", "luz").path == ["Luz", "São Bento", "luz"]
+
+
 def test_coordinates_files(write):
     table = "id;lon;lat\n2;-73,5;41\n1;-73;41,5\n3;-74;41\n"
     for graph in (
@@ -136,6 +141,8 @@ def test_a_saved_graph_is_read_too(tmp_path):
         ("a.gr", POINTS, {}, "lacks the line 'p sp"),
         ("a.gr", DIMACS, {"weight": "time"}, "does not apply"),
         ("a.csv", TABLE + "Total,,50.5\n", {}, "line 6: the target is empty"),
+        ("a.csv", TABLE + "#N/A,1,2\n", {}, "line 6: the source is '#N/A'"),
+        ("a.csv", "from,to,road,lanes\n1,2,High,4\n", {}, "could be the cost: 'lanes'"),
         ("a.csv", TABLE + "1,3,-2\n", {}, "line 6: the cost -2"),
         ("a.csv", TABLE + "1,3,\n", {}, "line 6: the cost is empty"),
         ("a.csv", TABLE, {"weight": "kost"}, "kost.*It begins 'source,target,cost'"),

@@ -1,6 +1,7 @@
 """CSV edge lists, and CSV lists of where their nodes lie."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ _COST = "cost weight custo peso"
 _MEASURES = "length distance dist time travel_time duration seconds minutes km miles metres meters"
 _NOT_COSTS = "id key index name label type oneway"
 _NODE = "id node node_id osmid name"
+# As a node, a failed look-up would join up rows that have nothing to do with each other.
+_MISSING = re.compile(r"|#[A-Z/0]+[!?]|#N/[AD]|[nN]/[aA]|NaN|NULL")
 # Looser than a number, so that a column of `5 km` is refused rather than ignored.
 _AMOUNT = re.compile(r"(\w{0,2}[$€£]\s?)?[-+]?[.,]?\d[\d.,:'\s]*+([eE][-+]?\d+|[^\d\s]{0,7})")
 
@@ -68,9 +71,14 @@ def read_edges(
 
 def _names(table: Table, column: str) -> list[str]:
     texts = table.texts(column)
-    if "" in texts:
-        raise InputError(f"{table.where(texts.index(''))}: the {column} is empty. Name a node.")
-    return texts
+    tidied = {}
+    for text in dict.fromkeys(texts):
+        if _MISSING.fullmatch(text):
+            where, fault = table.where(texts.index(text)), repr(text) if text else "empty"
+            raise InputError(f"{where}: the {column} is {fault}. Name a node, or delete the row.")
+        # Names that look the same must be the same node.
+        tidied[text] = " ".join(unicodedata.normalize("NFC", text).split())
+    return [tidied[text] for text in texts]
 
 
 def _directions(table: Table) -> Any:
