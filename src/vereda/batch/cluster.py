@@ -1,6 +1,7 @@
 """Running a job on a Dask cluster, which schedules the chunks and repeats lost ones."""
 
 import math
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from vereda.batch.jobs import Job, Progress
 from vereda.core.errors import InputError, import_extra
 
 _CONNECT_SECONDS = 10
+_SECONDS_TO_NOTICE_A_DEATH = 2
 _CHUNKS_PER_THREAD = 16
 _FEWEST_CHUNKS = 64
 
@@ -71,7 +73,12 @@ def _on_every_worker(job: Job, client: Any) -> Iterator[str]:
 
     name = f"vereda-{uuid.uuid4().hex}"
     try:
-        client.register_plugin(JobHolder(job), name=name)
+        try:
+            client.register_plugin(JobHolder(job), name=name)
+        except OSError:
+            # Dask repeats tasks when a worker dies, but not this broadcast.
+            time.sleep(_SECONDS_TO_NOTICE_A_DEATH)
+            client.register_plugin(JobHolder(job), name=name)
         yield name
     finally:
         # A worker that dies just now takes its copy with it.
