@@ -32,10 +32,9 @@ class Graph(BatchSpace):
     cheapest.
     """
 
-    def __init__(self, network: Network, names: Names, geographic: bool = False) -> None:
+    def __init__(self, network: Network, names: Names) -> None:
         self._network = network
         self._names = names
-        self._geographic = geographic
 
     @classmethod
     def from_edges(
@@ -83,7 +82,7 @@ class Graph(BatchSpace):
         """For the readers of files."""
         points, geographic = edges.placement or (None, False)
         network = Network.from_arcs(len(edges.names.array), *edges.arcs(), points, geographic)
-        return cls(network, edges.names, geographic)
+        return cls(network, edges.names)
 
     @classmethod
     def from_saved(cls, meta: dict[str, Any], arrays: container.Arrays) -> Self:
@@ -91,7 +90,7 @@ class Graph(BatchSpace):
         network, names = Network.from_arrays(arrays), names_from_arrays(arrays)
         if len(names.array) != network.node_count:
             raise InputError("it does not have a name for each node")
-        return cls(network, names, bool(meta["geographic"]))
+        return cls(network, names)
 
     def find_path(self, start: Any, goal: Any, **options: Unpack[SearchKeywords]) -> Result:
         """A cheapest path, as a list of node names. Either end may be a list of candidates.
@@ -128,7 +127,7 @@ class Graph(BatchSpace):
     def save(self, file: FilePath) -> None:
         """Write the graph, with its hierarchy if it is prepared, for `open_saved`."""
         arrays = self._network.to_arrays() | self._names.to_arrays()
-        container.save(file, "graph", {"geographic": self._geographic}, arrays)
+        container.save(file, "graph", {}, arrays)
 
     @property
     def nodes(self) -> list[Any]:
@@ -163,7 +162,7 @@ class Graph(BatchSpace):
             raise self._not_a_node("node", text) from None
         if (first, second) in self:
             return self._names.array.item(self._id("node", (first, second)))
-        return self.nearest((LatLon if self._geographic else XY)(first, second))
+        return self.nearest((LatLon if self._network.geographic else XY)(first, second))
 
     def __len__(self) -> int:
         return len(self._names.array)
@@ -177,7 +176,7 @@ class Graph(BatchSpace):
     @property
     def _placement(self) -> Placement | None:
         points = self._network.points
-        return None if points is None else Placement(points, self._geographic)
+        return None if points is None else Placement(points, self._network.geographic)
 
     def _matrix_rows(self, targets: Sequence[Any]) -> MatrixRows:
         ids = [self._id(f"targets[{index}]: node", name) for index, name in enumerate(targets)]
