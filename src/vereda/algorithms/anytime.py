@@ -57,7 +57,7 @@ class Anytime(BestFirst):
 
         self._weight = (1 + min(self._weight, self._bound)) / 2
         self._open = open_list(self.options.queue)
-        for _f, tie, serial, g, h, state, parent in hopeful:
-            self._best[state] = (g + self._weight * h, tie, serial, g, h, state, parent)
+        for _, g, h, state, parent in reversed(hopeful):
+            self._best[state] = (g + self._weight * h, g, h, state, parent)
             self._open.push(self._best[state])
         return self._goal

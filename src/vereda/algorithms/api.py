@@ -109,7 +109,7 @@ def start_search(problem: Problem, options: SearchOptions) -> Search:
 def _fit(problem: Problem, options: SearchOptions) -> tuple[Problem, SearchOptions]:
     """Settle the algorithm, and leave the problem just the heuristics that it will use."""
     if options.algorithm == "auto":
-        options = replace(options, algorithm="astar" if problem.heuristic else "dijkstra")
+        options = replace(options, algorithm="dijkstra" if problem.heuristic is None else "astar")
     algorithm = CATALOGUE[options.algorithm]
     if algorithm.grid_only:
         raise InputError(

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from heapq import heappop, heappush
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from vereda.algorithms.callables import checked_steps, lower_bound, show
 from vereda.algorithms.node import STATE, F, G, H, Node, lineage
-from vereda.algorithms.open_list import open_list
+from vereda.algorithms.open_list import OpenList, open_list
 from vereda.algorithms.rounding import STEP_NOISE, is_cheaper
 from vereda.algorithms.search import Loop, Search
 from vereda.core.errors import InputError
@@ -27,26 +27,31 @@ class Half:
         self.best: dict[Any, Node] = {}
         self.open: dict[Any, Node] = {}
         self._by_f = open_list(queue)
-        self._by_g: list[tuple[float, Node]] = []
+        self._by_g = open_list("binary", itemgetter(G))
 
     def add(self, node: Node) -> None:
         self.best[node[STATE]] = self.open[node[STATE]] = node
         self._by_f.push(node)
-        heappush(self._by_g, (node[G], node))
+        self._by_g.push(node)
 
     def take(self) -> Node:
-        self.least_f()
-        return self.open.pop(self._by_f.pop()[STATE])
+        node = self._first(self._by_f)
+        self._by_f.pop()
+        return self.open.pop(node[STATE])
 
     def least_f(self) -> float:
-        while not self._is_open(self._by_f.peek()):
-            self._by_f.pop()
-        return self._by_f.peek()[F]
+        return self._first(self._by_f)[F]
 
     def least_g(self) -> float:
-        while not self._is_open(self._by_g[0][1]):
-            heappop(self._by_g)
-        return self._by_g[0][0]
+        return self._first(self._by_g)[G]
+
+    def in_order(self) -> list[Node]:
+        return [node for node in self._by_f.in_order() if self._is_open(node)]
+
+    def _first(self, queue: OpenList) -> Node:
+        while not self._is_open(queue.peek()):
+            queue.pop()
+        return queue.peek()
 
     def _is_open(self, node: Node) -> bool:
         return self.open.get(node[STATE]) is node
@@ -114,7 +119,7 @@ class Bidirectional(Search):
         if parent and math.isclose(f, parent[G] + parent[H], rel_tol=STEP_NOISE):
             f = parent[F]  # Equal but for rounding, so let the tie-break decide.
         self.generated += 1
-        node = (min(f, known[F]) if known else f, h, -self.generated, g, h, state, parent)
+        node = (min(f, known[F]) if known else f, g, h, state, parent)
         half.add(node)
         self._emit(EventKind.IMPROVED if known else EventKind.OPENED, node, half.backward)
 
@@ -144,7 +149,7 @@ class Bidirectional(Search):
                     f"{found}. predecessors= must give the same steps, reversed."
                 )
             g, h = node[G] + cost, self._estimate(there[STATE])
-            node = (g + h, h, 0, g, h, there[STATE], node)
+            node = (g + h, g, h, there[STATE], node)
         return node
 
     def _nodes(self) -> Mapping[Any, Node]:
@@ -152,4 +157,4 @@ class Bidirectional(Search):
 
     def _open_nodes(self) -> list[Node]:
         halves = sorted((self._forward, self._backward), key=lambda half: len(half.open))
-        return [node for half in halves for node in sorted(half.open.values())]
+        return [node for half in halves for node in half.in_order()]

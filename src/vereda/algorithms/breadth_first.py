@@ -32,7 +32,7 @@ class BreadthFirst(Search):
             while self.expanded >= self._pause_at:
                 yield
             node = self._queue.popleft()
-            depth, _tie, _serial, g, _h, state, _parent = node
+            depth, g, _h, state, _parent = node
             self.expanded += 1
             self._emit(EventKind.EXPANDED, node)
             if self._is_goal(state):
@@ -55,7 +55,7 @@ class BreadthFirst(Search):
 
     def _enqueue(self, depth: float, g: float, state: Any, parent: Node | None) -> None:
         self.generated += 1
-        node = (depth, 0.0, self.generated, g, 0.0, state, parent)
+        node = (depth, g, 0.0, state, parent)
         self._emit(EventKind.IMPROVED if state in self._best else EventKind.OPENED, node)
         self._best[state] = node
         self._queue.append(node)

@@ -58,10 +58,10 @@ def checked_steps(
         if cost < math.inf:
             yield neighbour, cost
         elif math.isnan(cost):
-            raise bad_step(name, state, step)
+            raise _bad_step(name, state, step)
 
 
-def bad_step(name: str, state: Any, step: Any) -> InputError:
+def _bad_step(name: str, state: Any, step: Any) -> InputError:
     where = f"{name}({show(state)})"
     if not isinstance(step, tuple | list) or len(step) != 2:
         return InputError(f"{where} gave {show(step)}. It must give (state, cost) pairs.")
@@ -70,16 +70,6 @@ def bad_step(name: str, state: Any, step: Any) -> InputError:
         f"{where} gave the cost {show(step[1])} for {show(step[0])}. "
         "It must give (state, cost) pairs, and each cost must be a number, 0 or more."
     )
-
-
-def blame_steps(successors: Successors, state: Any) -> None:
-    """After an error in an unchecked loop, raise InputError if a step from `state` caused it."""
-    try:
-        list(checked_steps(successors, state))
-    except InputError as error:
-        raise error from None
-    except NOT_A_NUMBER:
-        return  # A fault inside the caller's function: its own traceback says the most.
 
 
 def blame_missing_costs(problem: Problem, error: Exception) -> None:

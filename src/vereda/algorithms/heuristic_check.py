@@ -51,8 +51,8 @@ def check_heuristic(
 def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicReport:
     region = _explore(problem, whole_number("limit", limit, 1))
     states = region.states
-    heuristic, is_goal = problem.heuristic or (lambda state: 0.0), goal_test(problem)
-    h = [checked_estimate(heuristic(state), state) for state in states]
+    heuristic, is_goal = problem.heuristic, goal_test(problem)
+    h = [0.0 if heuristic is None else checked_estimate(heuristic(s), s) for s in states]
     goals = [number for number, state in enumerate(states) if is_goal(state)]
 
     overestimate = max(

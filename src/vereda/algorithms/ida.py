@@ -3,9 +3,10 @@
 import math
 from collections import OrderedDict
 from collections.abc import Generator, Mapping
+from operator import itemgetter
 from typing import Any
 
-from vereda.algorithms.node import STATE, F, G, Node
+from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.rounding import is_cheaper, slack
 from vereda.algorithms.search import Loop, Search
 from vereda.core.options import SearchOptions
@@ -107,9 +108,9 @@ class IterativeDeepening(Search):
                 continue
             self._recall(state, g)
             self.generated += 1
-            nodes.append((f, h, self.generated, g, h, state, parent))
+            nodes.append((f, g, h, state, parent))
             self._emit(EventKind.OPENED, nodes[-1])
-        return sorted(nodes, reverse=True)
+        return sorted(nodes, key=itemgetter(F, H))[::-1]
 
     def _recall(self, state: Any, g: float) -> None:
         self._recent_g[state] = g

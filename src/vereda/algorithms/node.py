@@ -1,20 +1,18 @@
-"""A way to reach a state. It is a plain tuple, which Python builds and compares fastest."""
+"""A way to reach a state. It is a plain tuple, which Python builds fastest."""
 
 from typing import Any, Final, TypeAlias
 
-Node: TypeAlias = tuple[float, float, int, float, float, Any, Any]
-"""`(f, tie-break, serial number, g, h, state, parent node or None)`.
+Node: TypeAlias = tuple[float, float, float, Any, Any]
+"""`(f, g, h, state, parent node or None)`.
 
-Nodes sort by their first three fields. No two share a serial number, so states are never compared.
 A node never changes, so its g is always the cost of the path that its parents spell.
 """
 
 F: Final = 0
-SERIAL: Final = 2
-G: Final = 3
-H: Final = 4
-STATE: Final = 5
-PARENT: Final = 6
+G: Final = 1
+H: Final = 2
+STATE: Final = 3
+PARENT: Final = 4
 
 
 def lineage(node: Node) -> list[Node]:

@@ -3,6 +3,8 @@
 STEP_NOISE = 1e-15
 """The relative error that one more step can add to g + h: a few units in the last place."""
 
+JUST_BELOW, JUST_ABOVE = 1 - STEP_NOISE, 1 + STEP_NOISE
+
 SUM_NOISE = 1e-13
 """The relative difference between two sums of the same steps in another order."""
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from vereda.algorithms.callables import show
-from vereda.algorithms.node import SERIAL, STATE, G, Node
+from vereda.algorithms.node import STATE, G, Node
 from vereda.algorithms.rounding import is_cheaper, slack
 from vereda.algorithms.search import Loop, Search
 from vereda.core.errors import InputError
@@ -26,6 +26,7 @@ class Branch:
         position: of the step among its parent's successors.
         fingerprint: a hash of the step, to notice successors that change between calls.
         rank: its place among its siblings, the most promising first.
+        serial: when it was last taken into memory.
         node: its state and path, while it is held.
     """
 
@@ -37,6 +38,7 @@ class Branch:
     position: int = 0
     fingerprint: int = 0
     rank: int = 0
+    serial: int = 0
     node: Node | None = None
     children: list["Branch"] = field(default_factory=list)
 
@@ -176,8 +178,9 @@ class MemoryBounded(Search):
             self._forget_worst_leaf(growing=branch.parent)
         self._size += 1
         self.generated += 1
+        branch.serial = self.generated
         parent = branch.parent.node if branch.parent else None
-        branch.node = (branch.f, branch.h, self.generated, branch.g, branch.h, state, parent)
+        branch.node = (branch.f, branch.g, branch.h, state, parent)
         self._held.setdefault(state, []).append(branch)
         self._emit(EventKind.OPENED, branch.node)
         return branch.node
@@ -205,13 +208,12 @@ class MemoryBounded(Search):
         """The node about to be expanded, then those with a step that is not held, by its f."""
         waiting = []
         for branch in self._branches():
-            node = _node_of(branch)
             f = min((child.f for child in branch.children if not child.node), default=math.inf)
-            if node[SERIAL] > self.expanded:
+            if branch.serial > self.expanded:
                 f = -math.inf
             if f < math.inf:
-                waiting.append((f, node))
-        return [node for _, node in sorted(waiting)]
+                waiting.append((f, -branch.serial, _node_of(branch)))
+        return [node for *_, node in sorted(waiting)]
 
 
 def _node_of(branch: Branch) -> Node:
@@ -221,4 +223,4 @@ def _node_of(branch: Branch) -> Node:
 
 def _leaf_entry(leaf: Branch) -> tuple[float, int, int, Branch]:
     """The worst leaf has the greatest f; then it is the shallowest, then the oldest."""
-    return leaf.f, -leaf.depth, -_node_of(leaf)[SERIAL], leaf
+    return leaf.f, -leaf.depth, -leaf.serial, leaf
