@@ -11,7 +11,7 @@ import pytest
 from distributed import LocalCluster
 
 from tests.graph.samples import lattice_edges, outcome
-from vereda import Graph, InputError, open_saved, watch_progress
+from vereda import Graph, Grid, InputError, open_saved, watch_progress
 from vereda.batch import jobs
 from vereda.batch.cluster import connect
 
@@ -83,8 +83,6 @@ def test_the_map_goes_to_each_worker_once(client, tmp_path):
 
 
 def test_an_edited_grid_is_never_stale(client):
-    from vereda import Grid
-
     grid, pair = Grid.from_text("...\n...", moves=4), ((0, 0), (0, 2))
     assert grid.find_paths([pair], client=client)[0].path.tolist() == [[0, 0], [0, 1], [0, 2]]
     grid.update({(0, 1): np.inf})

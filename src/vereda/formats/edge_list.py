@@ -17,7 +17,10 @@ from vereda.storage.atomic import FilePath
 _SOURCE = "source from u src origin start tail node1 from_node from_id source_id origem origen de"
 _TARGET = "target to v dst destination end head node2 to_node to_id target_id dest destino para"
 _COST = "cost weight custo peso"
-_MEASURES = "length distance dist time travel_time duration seconds minutes km miles metres meters"
+_MEASURES = (
+    "length distance dist km miles metres meters time travel_time duration seconds minutes "
+    "distancia metros tempo minutos"
+)
 _NOT_COSTS = "id key index name label type oneway"
 _NODE = "id node node_id osmid name"
 # As a node, a failed look-up would join up rows that have nothing to do with each other.

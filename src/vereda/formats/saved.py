@@ -24,7 +24,8 @@ def open_saved(file: FilePath) -> Any:
     try:
         return space_class.from_saved(meta, arrays)
     except InputError as error:
-        raise container.damaged(file, str(error).rstrip(".")) from error
+        # Only the cause: the advice is the same for all damage.
+        raise container.damaged(file, str(error).split(". ")[0].rstrip(".")) from error
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise container.damaged(file, f"a part of the {kind} is missing or malformed") from error
 
