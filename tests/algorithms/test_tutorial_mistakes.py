@@ -108,3 +108,15 @@ def test_a_goal_cut_off_is_unreachable(algorithm):
     assert (
         vereda.find_path((0, 0), (2, 4), steps, **needs(algorithm, steps)).status == "unreachable"
     )
+
+
+@pytest.mark.parametrize(
+    ("diagonal", "heuristic", "worst"),
+    [
+        pytest.param(ROOT_2, sum, (4, 4), id="manhattan with diagonals"),
+        pytest.param(0.5, lambda cell: math.hypot(*cell), (4, 4), id="euclid with cheap diagonals"),
+    ],
+)
+def test_the_checker_catches_a_heuristic_made_for_other_moves(diagonal, heuristic, worst):
+    report = vereda.check_heuristic((2, 2), (0, 0), grid_steps(["....."] * 5, diagonal), heuristic)
+    assert (report.admissible, report.worst_state) == (False, worst)

@@ -1,6 +1,7 @@
 """Bidirectional A* and Dijkstra: one search from each end."""
 
 import math
+from collections import ChainMap
 from collections.abc import Mapping
 from itertools import pairwise
 from operator import itemgetter
@@ -153,7 +154,7 @@ class Bidirectional(Search):
         return node
 
     def _nodes(self) -> Mapping[Any, Node]:
-        return self._backward.best | self._forward.best
+        return ChainMap(self._forward.best, self._backward.best)
 
     def _open_nodes(self) -> list[Node]:
         halves = sorted((self._forward, self._backward), key=lambda half: len(half.open))
