@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ def test_the_robot_arrives_by_legal_moves_and_both_planners_agree(kind):
         reports = drive_to_the_goal(Trip(world, 2))
         trail = [divmod(int(cell), 21) for report in reports for cell in report["visited"]]
         assert (trail[0], trail[-1]) == (world.start, world.goal)
-        for (row, col), (next_row, next_col) in zip(trail, trail[1:], strict=False):
+        for (row, col), (next_row, next_col) in pairwise(trail):
             assert max(abs(next_row - row), abs(next_col - col)) == 1
             assert not world.walls[np.ix_([row, next_row], [col, next_col])].any()
         for plan in filter(None, (report["plan"] for report in reports)):

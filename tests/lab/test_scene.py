@@ -59,6 +59,15 @@ def test_a_bad_scene_names_its_fault(change, cause):
         parse_scene(json.dumps(json.loads(SCENE_V1.read_text()) | change))
 
 
+def test_what_a_scene_cannot_hold_is_refused():
+    with_portal, with_thin_wall = (vereda.Grid.from_text("S.G") for _ in range(2))
+    with_portal.add_portal((0, 0), (0, 2))
+    with_thin_wall.add_thin_wall((0, 0), (0, 1))
+    for grid in (with_portal, with_thin_wall):
+        with pytest.raises(vereda.InputError, match="cannot hold"):
+            scene_text(Scene(grid))
+
+
 def test_deep_nesting_is_refused():
     with pytest.raises(vereda.InputError, match="not valid JSON"):
         parse_scene("[" * 100_000)

@@ -98,6 +98,7 @@ def scene_from_fields(fields: Mapping[str, Any], costs: NDArray[Any]) -> Scene:
 def scene_fields(scene: Scene) -> dict[str, Any]:
     """All of a scene but its costs, ready for JSON."""
     grid, frame = scene.grid, scene.grid.frame
+    _require_cells_only(grid)
     rules = {name: getattr(grid.rules, name) for name in _RULES}
     return {
         "start": grid.start and [int(index) for index in grid.start],
@@ -107,6 +108,14 @@ def scene_fields(scene: Scene) -> dict[str, Any]:
         and {"resolution": frame.resolution, "origin": list(frame.origin), "yaw": frame.yaw},
         "searches": [dataclasses.asdict(search) for search in scene.searches],
     }
+
+
+def _require_cells_only(grid: Grid) -> None:
+    if grid.portals or grid.barred_steps:
+        raise InputError(
+            "This map has portals, thin walls or one-way steps, which a scene cannot hold and the "
+            "lab cannot draw. `grid.save` keeps them, and `vereda solve` searches with them."
+        )
 
 
 def scene_costs(grid: Grid) -> NDArray[np.float64]:
