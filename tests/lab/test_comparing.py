@@ -53,7 +53,7 @@ def test_overestimates_are_named_and_marked(user):
     assert user.text(f"{LANE(1)} .warning").endswith(f"Cells marked: {4 * 5}.")
     assert "guaranteed" not in user.text(f"{LANE(1)} .verdict")
     assert user.text(f"{LANE(2)} .warning") == ""
-    cross = {"down": 0.17, "across": 0.83}
+    cross = {"down": 0.5, "across": 0.83}
     marked, unmarked = user.colour((1, 0), **cross), user.colour((0, 0), **cross)
     user.click("#legend [value=over]")
     assert user.colour((1, 0), **cross) != marked

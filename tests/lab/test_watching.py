@@ -150,9 +150,10 @@ def test_cells_show_numbers_when_zoomed_in(user):
     event = next(e for e in events if e.kind == "expanded" and min(e.state) >= 18)
     before = user.point(event.state)
     user.page.mouse.move(*before)
+    user.page.eval_on_selector(user.board, "(it) => { it.onwheel = () => it.dataset.wheeled = 1 }")
     user.page.mouse.wheel(0, -600)
-    while user.wait().cell_size() < 50:
-        pass
+    user.page.wait_for_selector("#watch-board[data-wheeled]")
+    assert user.wait().cell_size() > 50
     assert user.point(event.state) == pytest.approx(before, abs=5)
     assert f"{round(event.g, 1):g}" in user.page.evaluate(written)
 

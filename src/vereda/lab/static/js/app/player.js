@@ -12,8 +12,7 @@ export class Player {
   position = 0;
   length = 0;
   isPlaying = false;
-  /** When the user last brought the timeline to its end, or null. */
-  endedAt = null;
+  #movedAt = 0;
   #hasChosenSpeed = false;
   #owed = 0;
   #lastTick = 0;
@@ -40,8 +39,13 @@ export class Player {
     return this.position === this.length;
   }
 
+  secondsAtRest(now) {
+    return (now - this.#movedAt) / 1000;
+  }
+
   load(length, position = length) {
-    Object.assign(this, { length, position, isPlaying: false, endedAt: null });
+    Object.assign(this, { length, position, isPlaying: false });
+    this.#movedAt = performance.now();
     const fitting =
       this.speeds.find((speed) => length / speed <= LONGEST_SHOW) ?? this.speeds.at(-1);
     if (!this.#hasChosenSpeed) this.parts.speed.value = fitting;
@@ -85,7 +89,7 @@ export class Player {
 
   #moveTo(position) {
     this.position = Math.max(0, Math.min(this.length, position));
-    this.endedAt = this.isAtEnd ? performance.now() : null;
+    this.#movedAt = performance.now();
     if (this.isAtEnd) this.isPlaying = false;
     redraw();
   }

@@ -3,7 +3,7 @@
 import { redraw } from "../app/frames.js";
 import { scene } from "../map/scene.js";
 
-const MARGIN = 10;
+const MARGIN = 16;
 const LARGEST_CELL = 140;
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 

@@ -22,9 +22,9 @@ export function drawWalker({ context, size, centreOf }, path, seconds) {
   const [from, to] = [points[leg], points[leg + 1]];
   const [x, y] = [0, 1].map((axis) => from[axis] + ((to[axis] - from[axis]) * rest) / legs[leg]);
   const ahead = points.slice(leg + 1, leg + 9).find(([aheadX]) => aheadX !== from[0]);
-  const scale = Math.max(15, Math.min(size * 0.85, 30));
+  const scale = Math.max(13, Math.min(size * 0.9, 26));
   context.save();
-  context.translate(x, y - scale * 0.7);
+  context.translate(x, y - scale * 0.6);
   context.scale(ahead && ahead[0] < from[0] ? -scale : scale, scale);
   drawCapybara(context, share < 1 ? Math.sin(seconds * 16) : 0);
   context.restore();

@@ -63,7 +63,7 @@ export function drawEnds(pen) {
 }
 
 function drawMarker({ context, size, centreOf }, cell, colour, outlineEmblem) {
-  const radius = size >= NUMBERS_FROM ? size * 0.15 : markerRadius(size);
+  const radius = size >= NUMBERS_FROM ? size * 0.19 : markerRadius(size);
   context.save();
   context.translate(...centreOf(cell));
   context.scale(radius, radius);
@@ -79,15 +79,4 @@ function drawMarker({ context, size, centreOf }, cell, colour, outlineEmblem) {
   context.fillStyle = colours.floor;
   context.fill();
   context.restore();
-}
-
-export function drawCross({ context, size, centreOf }, cell) {
-  const [x, y] = centreOf(cell);
-  const arm = Math.min(size * 0.14, 4);
-  const lift = size >= NUMBERS_FROM ? size * 0.33 : 0;
-  const [middleX, middleY] = [x + lift, y - lift];
-  context.moveTo(middleX - arm, middleY - arm);
-  context.lineTo(middleX + arm, middleY + arm);
-  context.moveTo(middleX + arm, middleY - arm);
-  context.lineTo(middleX - arm, middleY + arm);
 }

@@ -9,6 +9,7 @@ const NAMES = [
   "rough",
   "smooth",
   "open",
+  "on-open",
   "near",
   "far",
   "back-near",

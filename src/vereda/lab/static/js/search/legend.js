@@ -1,7 +1,17 @@
-// The legend's entries that only some searches need.
+// The legend: which of its entries apply, and which the user has hidden.
 
 import { byId } from "../app/dom.js";
+import { scene } from "../map/scene.js";
 import { algorithmNamed } from "./runs.js";
+
+export function shownLayers() {
+  const boxes = [...byId("legend").querySelectorAll("input")];
+  return Object.fromEntries(boxes.map((box) => [box.value, box.checked]));
+}
+
+scene.addEventListener("settle", () => {
+  byId("legend-rough").hidden = !scene.map.costs.some((cost) => cost > 1);
+});
 
 export function showLegendFor(runs) {
   byId("legend-over").hidden = !runs.some((run) => run?.overestimated);

@@ -66,7 +66,7 @@ export const compare = {
       const search = scene.searches[place + 1];
       const run = runs[place]?.search === search ? ifItFits(runs[place]) : null;
       const step = run?.replay?.stepAfter(player.position) ?? 0;
-      drawSearch(board, run, step, player.endedAt && (now - player.endedAt) / 1000);
+      drawSearch(board, run, step, player.secondsAtRest(now));
       board.caption = captionOf(algorithmTitle(search.algorithm), run);
       showVerdict(parts, run, step);
       setBar(parts.bar, run?.replay?.expandedBy(step) / player.length);

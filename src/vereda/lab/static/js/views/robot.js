@@ -6,7 +6,7 @@ import { coalesced } from "../app/notice.js";
 import { Board } from "../board/board.js";
 import { drawRobot } from "../board/characters.js";
 import { drawEnds, drawRoute, drawSelection } from "../board/marks.js";
-import { colours, groundPixel, pixels, tinted } from "../board/palette.js";
+import { blend, colours, groundPixel, pixels, tinted } from "../board/palette.js";
 import { scene, WALL } from "../map/scene.js";
 import { format, onLanguage, t } from "../text/language.js";
 import { Trip } from "./trip.js";
@@ -89,16 +89,17 @@ export const robot = {
 
 function showPlanner({ name, parts, board }, shown) {
   const worked = shown?.worked[name];
+  const tint = name === "repair" ? pixels.far : pixels.open;
   const pen = board.paint((cell, cost) => {
     if (shown?.knownWalls[cell]) return pixels.wall;
-    if (cost === WALL) return pixels.hiddenWall;
-    return worked?.[cell]
-      ? tinted(cost, name === "repair" ? pixels.far : pixels.open)
-      : groundPixel(cost);
+    if (!worked?.[cell]) return cost === WALL ? pixels.hiddenWall : groundPixel(cost);
+    return cost === WALL ? blend(pixels.hiddenWall, tint, 0.5) : tinted(cost, tint);
   });
   if (shown) {
+    // The robot follows D* Lite. A* may have picked another path of the same cost.
+    const plan = name === "repair" || shown.hasArrived ? shown.path : shown.freshPath;
+    drawRoute(pen, plan, colours.path, { dashed: true });
     drawRoute(pen, shown.trail, colours.start);
-    drawRoute(pen, shown.path, colours.path, { dashed: true });
   }
   drawSelection(pen);
   drawEnds(pen);

@@ -66,6 +66,7 @@ export class Trip {
       this.plans.push({ repair: repair.expanded, afresh: afresh.expanded });
       this.totals.repair += repair.expanded;
       this.totals.afresh += afresh.expanded;
+      this.freshPath = plan.fresh_path;
       this.costs = { repair: repair.cost, afresh: afresh.cost };
       this.worked = { repair: this.#maskOf(repair.cells), afresh: this.#maskOf(afresh.cells) };
     }

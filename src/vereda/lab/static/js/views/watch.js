@@ -53,7 +53,7 @@ export const watch = {
   draw(now) {
     player.tick(now);
     const [run, step] = [ifItFits(this.run), player.position];
-    drawSearch(board, run, step, player.endedAt && (now - player.endedAt) / 1000);
+    drawSearch(board, run, step, player.secondsAtRest(now));
     board.caption = captionOf(algorithmTitle(scene.searches[0].algorithm), run);
     showVerdict(parts, run, step);
     showLegendFor([run]);
