@@ -101,5 +101,5 @@ def test_every_view_fits_a_phone_and_names_its_controls(visit):
         assert user.page.evaluate("() => document.documentElement.scrollWidth") == 360
         controls = user.page.locator("body").aria_snapshot()
         assert not re.findall(
-            r"- (?:button|combobox|textbox|slider|radio|checkbox)(?! \")", controls
+            r"- (?:button|combobox|textbox|slider|radio|checkbox)(?! \"|group)", controls
         )

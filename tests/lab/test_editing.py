@@ -83,7 +83,13 @@ def test_rules_and_size(user):
 
 
 def test_a_bad_number_changes_nothing(user):
-    for field, text in [("rows", "2049"), ("cols", "x"), ("horizontal", "-1"), ("vertical", "0")]:
+    for field, text in [
+        ("rows", "2049"),
+        ("cols", "x"),
+        ("horizontal", "-1"),
+        ("vertical", "0"),
+        ("vertical", "1,000"),
+    ]:
         before = user.page.input_value(f"#{field}")
         user.type(f"#{field}", text)
         assert f"“{text}” must be" in user.error()

@@ -91,7 +91,7 @@ def test_bad_files_leave_the_drawing(user):
     work = scene_text(user.scene())
     hexes = scene_text(Scene(vereda.Grid.from_text("S..\n..G", stagger="odd_rows")))
     for name, text, cause in [
-        ("<b>bold.txt", "3 4 3 4\n2 1 0 3\n", "<b>bold.txt, line 1"),
+        ("<b>bold.txt", "2 2 1 1\n2 7\n0 3\n", "<b>bold.txt, line 2"),
         ("hex.json", hexes, "hexagons"),
         ("big.txt", "." * (17 << 20), "at most 16 MB"),
     ]:

@@ -35,7 +35,7 @@ def test_typing_solving_and_playing(user):
     assert tiles_on_show(user, 3) == list(puzzle.goal)
 
     user.click("#tiles button:nth-child(8)")
-    for text, cause in [("213456780", "Swap any two"), ("1 2 3", "9 or 16"), ("1 x", "'x'")]:
+    for text, cause in [("213456780", "Swap any two"), ("1 2 3", "9 or 16"), ("1 y", "'y'")]:
         user.page.fill("#puzzle-text", text)
         user.click("#puzzle-solve")
         assert cause in user.error()

@@ -112,13 +112,16 @@ def test_inspecting_and_hiding(user):
         route = user.text("#watch-inspector [data-part=route]")
         assert route.startswith("Reached by (4, 1) → ")
         assert route.endswith(f"{name_of(event.parent)} → {name_of(event.state)}.")
-    user.drag((0, 13))
+    user.drag((8, 13))
     assert user.text("#watch-inspector [data-part=state]") == "not reached"
 
     def plain(group):
         return next(e.state for e in reversed(group) if grid.costs[e.state] == 1)
 
-    current, spot = closed[-1].state, {"down": 0.3, "across": 0.99}
+    current, spot = (
+        [e.state for e in events if e.kind == "expanded"][-1],
+        {"down": 0.3, "across": 0.995},
+    )
     assert user.colour(plain(waiting)) == user.palette("open")
     for layer, cell, where in [
         ("current", current, spot),
@@ -166,6 +169,14 @@ def test_a_budget_and_a_refusal_are_reported(user, monkeypatch):
     with pytest.raises(vereda.InputError) as refusal:
         vereda.read_grid("swamp").find_path(algorithm="jps")
     assert user.text("#watch-result .verdict") == str(refusal.value)
+
+
+def test_no_old_answer_is_shown_once_the_server_is_gone(user):
+    user.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError()) }")
+    user.drag((0, 7))
+    assert "does not answer" in user.text("#watch-result .verdict")
+    assert user.colour((0, 7)) == user.palette("wall")
+    assert user.colour((4, 3), 0.5, 0.5) == user.palette("floor")
 
 
 _COUNT_READS = """async (shares) => {

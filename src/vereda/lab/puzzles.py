@@ -1,13 +1,13 @@
 """The page's requests about the 8-puzzle and the 15-puzzle."""
 
-import re
-
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
 from vereda.lab import limits
 from vereda.lab.searches import summary
 from vereda.lab.wire import Message, field
+from vereda.puzzle.frame import as_board
 from vereda.puzzle.puzzle import SlidingPuzzle
+from vereda.puzzle.text import parse_tiles
 
 _SIDE_OF = {9: 3, 16: 4}
 
@@ -18,15 +18,10 @@ def shuffle(message: Message) -> Message:
 
 
 def read(message: Message) -> Message:
-    """The tiles that the user typed. 0 or _ is the blank."""
-    words = re.findall(r"[^\s,;/|\[\]()]+", field(message, "text", str).replace("_", "0"))
-    if len("".join(words)) == 9:
-        words = list("".join(words))
-    for word in words:
-        if not re.fullmatch(r"[0-9]{1,4}", word):
-            raise InputError(f"{word[:20]!r} is no tile. Type numbers, with 0 for the blank.")
-    tiles = [int(word) for word in words]
-    if not _puzzle_of(len(tiles)).is_solvable(tiles):
+    typed = parse_tiles(field(message, "text", str))
+    puzzle = _puzzle_of(sum(len(row) if isinstance(row, list) else 1 for row in typed))
+    tiles = as_board(typed, puzzle.rows, puzzle.cols)
+    if not puzzle.is_solvable(tiles):
         raise InputError(
             "No moves can solve this board: half of all boards are like that. "
             "Swap any two tiles to make it solvable."

@@ -82,7 +82,11 @@ class Trip:
         repair = self._planner.plan(trace=True)
         afresh = self._map.find_path(self.position, self.goal, algorithm="astar", trace=True)
         self._ahead = [(row, col) for row, col in repair.path[1:].tolist()]
-        return {"repair": self._work(repair), "afresh": self._work(afresh), "fresh_path": flat_cells(self._map, afresh.path)}
+        return {
+            "repair": self._work(repair),
+            "afresh": self._work(afresh),
+            "fresh_path": flat_cells(self._map, afresh.path),
+        }
 
     def _work(self, result: Result) -> Message:
         trace: Any = result.trace

@@ -45,7 +45,7 @@ def _run(grid: Grid, choice: SearchChoice) -> Message:
         "path": flat_cells(grid, result.path),
         "trace": _columns(result.trace, grid.shape[1]),
     }
-    if choice.heuristic is not None and grid.goal is not None:
+    if choice.heuristic is not None and "heuristic" in algorithm.options:
         is_over = grid.overestimates(grid.goal, choice.heuristic)
         if is_over.any():
             run.update(overestimates=is_over.astype(np.uint8), overestimated=int(is_over.sum()))

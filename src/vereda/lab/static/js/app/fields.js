@@ -17,6 +17,12 @@ export function wholeNumberIn(input, least, most) {
 /** Takes a decimal point or a decimal comma, and a square root as in "√2" or "sqrt 2". */
 export function numberIn(input, least = 0.001, most = 1e6) {
   const [, root, digits] = /^(√|sqrt)?\s*\(?([\d.,]+)\)?$/i.exec(input.value.trim()) ?? [];
+  if (digits?.includes(t("thousands")) && /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
+    throw refuse(input, "error.ambiguous", {
+      whole: digits.replace(/\D/, ""),
+      part: digits.replace(/\D/, t("decimal")),
+    });
+  }
   const plain = Number(digits?.replace(",", "."));
   const value = root ? Math.sqrt(plain) : plain;
   if (!(value >= least && value <= most)) throw refuse(input, "error.number", { least, most });

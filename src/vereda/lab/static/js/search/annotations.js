@@ -25,7 +25,8 @@ export function drawCrosses({ context, size, centreOf, eachVisibleCell }, isMark
 
 /** `eventOf(cell)` is the event that a cell shows, or NONE. */
 export function drawArrows({ context, size, centreOf, eachVisibleCell }, replay, eventOf) {
-  const [reach, barb] = size >= NUMBERS_FROM ? [size * 0.12, size * 0.08] : [size * 0.2, size * 0.14];
+  const [reach, barb] =
+    size >= NUMBERS_FROM ? [size * 0.12, size * 0.08] : [size * 0.2, size * 0.14];
   const [onClosed, onOpen] = [new Path2D(), new Path2D()];
   eachVisibleCell((cell) => {
     const event = eventOf(cell);

@@ -55,7 +55,9 @@ function cellPainter(replay, eventOf) {
     if (replay.kind[event] === FORGOTTEN) return tinted(cost, forgotten);
     if (replay.kind[event] !== EXPANDED) return open;
     const depth = replay.g[event] / (replay.highestG || 1);
-    const shade = replay.backward[event] ? blend(backNear, backFar, depth) : blend(near, far, depth);
+    const shade = replay.backward[event]
+      ? blend(backNear, backFar, depth)
+      : blend(near, far, depth);
     return tinted(cost, shade);
   };
 }

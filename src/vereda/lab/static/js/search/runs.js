@@ -12,7 +12,10 @@ export const algorithmTitle = (name) => titleOf(`algorithm.${name}`, algorithmNa
 /** A run is { search, rows, cols, refusal } or { search, rows, cols, result, replay, ... }. */
 export async function runSearches(searches) {
   const { rows, cols } = scene.map;
-  const { runs, optimum } = await ask("search", { scene: scene.message(searches) });
+  const { runs, optimum } = await ask("search", { scene: scene.message(searches) }).catch(
+    // The last answer must not stay on show over a map that it no longer answers.
+    ({ message }) => ({ runs: searches.map(() => ({ refusal: message })) }),
+  );
   return runs.map(({ trace, ...run }, index) => ({
     ...run,
     rows,

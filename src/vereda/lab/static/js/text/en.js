@@ -2,6 +2,7 @@
 
 export default {
   decimal: ".",
+  thousands: ",",
   "tab.watch": "Watch",
   "tab.compare": "Compare",
   "tab.robot": "Robot",
@@ -182,6 +183,7 @@ export default {
   "code.fail": "there is no path",
   "step.before": "Nothing has happened yet. Press play, or step forward.",
   "step.start": "Opened the start, {cell}. Getting there costs nothing: g = {g}.",
+  "step.start.ida": "Began a round from the start, {cell}. Each round allows a higher f.",
   "step.startBackward": "Opened the goal, {cell}, to search from that end too.",
   "step.take": "Closed {cell}: no open cell has a lower f than its {f}.",
   "step.take.dijkstra": "Closed {cell}: no open cell is cheaper to reach than its g = {g}.",
@@ -277,6 +279,7 @@ export default {
     "The lab's server does not answer. Start vereda lab again: your drawing is kept.",
   "error.whole": "{field}: “{value}” must be a whole number from {least} to {most}.",
   "error.number": "{field}: “{value}” must be a number from {least} to {most}.",
+  "error.ambiguous": "{field}: “{value}” must be typed as {whole} or as {part}.",
   "error.upload":
     "That is {size} MB, and the lab opens at most {limit} MB. vereda solve reads larger maps.",
   "error.unreadable": "Cannot read {name}. If it is a folder, choose the files in it.",

@@ -2,6 +2,7 @@
 
 export default {
   decimal: ",",
+  thousands: ".",
   "tab.watch": "Observar",
   "tab.compare": "Comparar",
   "tab.robot": "Robô",
@@ -181,6 +182,7 @@ export default {
   "code.fail": "não há caminho",
   "step.before": "Nada aconteceu ainda. Reproduza, ou avance um passo.",
   "step.start": "Abriu o início, {cell}. Chegar lá não custa nada: g = {g}.",
+  "step.start.ida": "Começou uma rodada pelo início, {cell}. Cada rodada admite um f maior.",
   "step.startBackward": "Abriu o destino, {cell}, para buscar também a partir dele.",
   "step.take": "Fechou {cell}: nenhuma célula aberta tem f menor que o dela, {f}.",
   "step.take.dijkstra": "Fechou {cell}: nenhuma célula aberta tem custo menor que o dela, g = {g}.",
@@ -278,6 +280,7 @@ export default {
     "O servidor não responde. Inicie o vereda lab de novo: seu desenho está guardado.",
   "error.whole": "{field}: “{value}” deve ser um número inteiro de {least} a {most}.",
   "error.number": "{field}: “{value}” deve ser um número de {least} a {most}.",
+  "error.ambiguous": "{field}: “{value}” deve ser digitado como {whole} ou como {part}.",
   "error.upload":
     "São {size} MB, e o laboratório abre no máximo {limit} MB. O vereda solve lê mapas maiores.",
   "error.unreadable": "Não foi possível ler {name}. Se for uma pasta, escolha os arquivos dela.",
