@@ -122,7 +122,7 @@ def _apply_bars(
     for row in range(window.top, window.bottom):
         for col in range(window.left, window.right):
             cell = row * offsets[4] + col
-            legal = moves[cell] & ~barred[cell]
+            legal = np.int64(moves[cell] & ~barred[cell])
             for move in range(1, 8, 2):
                 clear_ways = 0
                 for first, second in ((move - 1, (move + 1) & 7), ((move + 1) & 7, move - 1)):
