@@ -1,0 +1,123 @@
+"""`vereda matrix`."""
+
+import math
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from vereda.cli import grid_options, options, spaces
+from vereda.cli.console import errors, print_json
+
+if TYPE_CHECKING:
+    from vereda.formats.places import Places
+
+_UNITS = {"fastest": "seconds", "shortest": "metres"}
+# About as many plain searches as cost the same as building a hierarchy.
+_ROWS_WORTH_PREPARING = 200
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="Roads, a graph, a grid, or a saved file.")],
+    points: Annotated[
+        Path,
+        typer.Argument(
+            help="A CSV with name and: lat, lon (roads); node (graphs); row, col (grids)."
+        ),
+    ],
+    targets: Annotated[
+        Path | None,
+        typer.Option("--to", metavar="FILE", help="A second CSV, if the targets are other points."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="Write the CSV here, not to the screen."),
+    ] = None,
+    as_json: options.JsonOption = False,
+    workers: Annotated[
+        int | None, typer.Option(help="How many threads. By default, one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
+    ] = None,
+    kind: spaces.KindOption = None,
+    profile: spaces.ProfileOption = None,
+    optimize: spaces.OptimizeOption = None,
+    snap_limit: spaces.SnapLimitOption = None,
+    coordinates: spaces.CoordinatesOption = None,
+    cost: spaces.CostOption = None,
+    undirected: spaces.UndirectedOption = False,
+    moves: grid_options.MovesOption = None,
+    corner_cutting: grid_options.CornerCuttingOption = None,
+    stagger: grid_options.StaggerOption = None,
+    radius: grid_options.RadiusOption = 0.0,
+    wall: grid_options.WallOption = None,
+    values: grid_options.ValuesOption = None,
+    layer: grid_options.LayerOption = None,
+) -> None:
+    """Find the cost from each point to each other, as CSV with a row for each start."""
+    from vereda.batch.cluster import connect
+    from vereda.batch.space import check_matrix_size
+
+    spaces.refuse_overwrite(out, file, points, targets, profile, coordinates)
+    space = spaces.open_space(
+        file,
+        kind=kind,
+        profile=profile,
+        optimize=optimize,
+        snap_limit=snap_limit,
+        coordinates=coordinates,
+        cost=cost,
+        undirected=undirected,
+        moves=moves,
+        corner_cutting=corner_cutting,
+        stagger=stagger,
+        radius=radius or None,
+        wall=wall,
+        values=values,
+        layer=layer or None,
+    )
+    rows = _read_places(space, points)
+    columns = _read_places(space, targets) if targets else rows
+    check_matrix_size(len(rows.places), len(columns.places))
+    with connect(scheduler) if scheduler else nullcontext() as client:
+        if len(rows.places) >= _ROWS_WORTH_PREPARING and spaces.kind_of(space) != "grid":
+            space.prepare()
+        costs = space.cost_matrix(rows.places, columns.places, workers=workers, client=client)
+
+    unit = _UNITS[space.optimize] if spaces.kind_of(space) == "roads" else "cost"
+    if out or not as_json:
+        _write_csv([unit, *columns.names], rows.names, costs, out)
+    if as_json:
+        strict = [[c if c < math.inf else None for c in row] for row in costs.tolist()]
+        print_json({"unit": unit, "sources": rows.names, "targets": columns.names, "costs": strict})
+    if unreachable := int((costs == math.inf).sum()):
+        errors.print(f"No path for {unreachable:,} of the {costs.size:,} pairs.")
+
+
+def _read_places(space: Any, file: Path) -> "Places":
+    from vereda.formats import places
+
+    match spaces.kind_of(space):
+        case "roads":
+            return places.read_points(file, space.snap)
+        case "graph":
+            return places.read_nodes(file, space.node_from_text)
+        case _:
+            return places.read_cells(
+                file, lambda cell: space.find_path(cell, cell), has_frame=space.frame is not None
+            )
+
+
+def _write_csv(header: list[str], names: list[str], costs: Any, file: Path | None) -> None:
+    from vereda.formats.table import table_text
+    from vereda.storage.atomic import write_atomically
+
+    with write_atomically(file) if file else nullcontext(sys.stdout.buffer) as stream:
+        # Without a byte-order mark, Excel misreads accents.
+        stream.write(table_text([header]).encode("utf-8-sig" if file else "utf-8"))
+        for name, row in zip(names, costs, strict=True):
+            # Twelve digits hide the rounding that depends on the order of a sum.
+            stream.write(table_text([[name, *(f"{c:.12g}" for c in row.tolist())]]).encode())

@@ -1,0 +1,51 @@
+"""What the commands on roads share: their points, their files and their figures in words."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vereda.core.errors import InputError
+
+if TYPE_CHECKING:
+    from vereda.roads.roads import Roads
+    from vereda.roads.snapping import Snap
+
+GEOJSON, GPX, PICTURES = (".geojson", ".json"), (".gpx",), (".png", ".svg")
+
+
+def check_suffix(file: Path | None, suffixes: Collection[str]) -> None:
+    if file is not None and file.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot write {file}. End the name in {' or '.join(suffixes)}.")
+
+
+def write_shape(roads: "Roads", shape: Any, file: Path) -> None:
+    """Write a route or an isochrone as the file's name asks."""
+    from vereda.formats.geojson_writer import write_geojson
+    from vereda.formats.gpx import write_gpx
+    from vereda.render.streets import plot_route
+
+    suffix = file.suffix.lower()
+    if suffix in PICTURES:
+        plot_route(roads, shape, file)
+    elif suffix in GPX:
+        write_gpx(shape, file)
+    else:
+        write_geojson(shape, file)
+
+
+def describe_snap(snap: "Snap") -> str:
+    place = f"{snap.point.lat:.6f},{snap.point.lon:.6f}"
+    return (
+        f"{snap.street or 'A road with no name'} at {place} (moved {format_metres(snap.distance)})"
+    )
+
+
+def format_metres(metres: float) -> str:
+    return f"{metres / 1000:,.2f} km" if metres >= 1000 else f"{metres:.0f} m"
+
+
+def format_duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

@@ -1,0 +1,127 @@
+"""A way of travelling, as data."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from importlib.resources import files
+from typing import Any
+
+from vereda.core.checks import number, one_of
+from vereda.core.errors import InputError
+from vereda.storage.atomic import FilePath, write_atomically
+
+BUILTIN_PROFILES = ("car", "bike", "foot")
+ACCESS_LEVELS = ("open", "local", "closed")
+SLOWEST_SPEED = 0.01
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Who travels, and what OpenStreetMap's tags mean for them. Speeds are in km/h.
+
+    Attributes:
+        modes: the access keys that speak of this traveller, most specific first.
+        obeys_oneway: if false, only `oneway:<mode>` counts.
+        obeys_turn_restrictions: if false, only `restriction:<mode>` counts.
+        u_turns_anywhere: if false, only at dead ends.
+        keeps_to_limit: travel at the posted limit. If false, the limit only caps `speeds`.
+        contraflow: tags (`key=value`) that open a one-way street in both directions.
+        passes_other_barriers: whether a barrier that is not in `barriers` can be passed.
+        access: the access values that are `open`, `local` (to start or end a trip) and `closed`.
+        speeds: by `highway` value, and `ferry`. Other ways are not used.
+        speeds_if_allowed: the same, for ways that must allow one of `modes` by name.
+        speed_caps: the most that a tag (`key=value`) allows. Zero closes the way.
+        barriers: seconds of delay by `barrier` value, or by `bollard=rising` and the like.
+    """
+
+    modes: list[str]
+    obeys_oneway: bool
+    obeys_turn_restrictions: bool
+    u_turns_anywhere: bool
+    keeps_to_limit: bool
+    top_speed: float
+    contraflow: list[str]
+    passes_other_barriers: bool
+    access: dict[str, list[str]]
+    speeds: dict[str, float]
+    speeds_if_allowed: dict[str, float]
+    speed_caps: dict[str, float]
+    barriers: dict[str, float]
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if field.type is bool and not isinstance(value := getattr(self, field.name), bool):
+                raise InputError(f"{field.name}={value!r} must be true or false.")
+        number("top_speed", self.top_speed, SLOWEST_SPEED)
+        _check_words("modes", self.modes)
+        _check_words("contraflow", self.contraflow)
+        for level, values in _checked_table("access", self.access).items():
+            _check_words(f"access.{one_of('access', level, ACCESS_LEVELS)}", values)
+        for table in ("speeds", "speeds_if_allowed", "speed_caps", "barriers"):
+            for key, amount in _checked_table(table, getattr(self, table)).items():
+                number(f"{table}.{key}", amount, finite=table != "barriers")
+        for tag in (*self.contraflow, *self.speed_caps):
+            if "=" not in tag:
+                raise InputError(f'{tag!r} must be a tag with its value, such as "surface=sand".')
+
+    @classmethod
+    def named(cls, name: str) -> "Profile":
+        """The built-in `car`, `bike` or `foot`."""
+        file = files(__package__) / "profiles" / f"{one_of('profile', name, BUILTIN_PROFILES)}.toml"
+        return cls(**tomllib.loads(file.read_text("utf-8")))
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "Profile":
+        """From every setting, or from `based_on` (a built-in's name) and those that differ."""
+        changes = dict(settings)
+        if "based_on" in changes:
+            base = one_of("based_on", changes.pop("based_on"), BUILTIN_PROFILES)
+            return cls.named(base).replace(**changes)
+        _check_names(changes)
+        if missing := [field.name for field in fields(cls) if field.name not in changes]:
+            raise InputError(
+                f'The profile lacks {", ".join(missing)}. Add them, or start with based_on = "car".'
+            )
+        return cls(**changes)
+
+    def replace(self, /, **changes: Any) -> "Profile":
+        """A copy with these settings. A table keeps the entries that are not given."""
+        _check_names(changes)
+        settings = asdict(self)
+        for name, value in changes.items():
+            is_table = isinstance(settings[name], dict)
+            settings[name] = settings[name] | _checked_table(name, value) if is_table else value
+        return Profile(**settings)
+
+    def save(self, file: FilePath) -> None:
+        """Write every setting as TOML, to edit and give to `read_roads`."""
+        lines = []
+        for name, value in asdict(self).items():
+            if isinstance(value, dict):
+                lines += ["", f"[{name}]", *(f"{_toml(k)} = {_toml(v)}" for k, v in value.items())]
+            else:
+                lines.append(f"{name} = {_toml(value)}")
+        with write_atomically(file) as stream:
+            stream.write("\n".join([*lines, ""]).encode())
+
+
+def _toml(value: object) -> str:
+    is_plain = isinstance(value, str | bool | int | list | tuple)
+    return json.dumps(value, ensure_ascii=False) if is_plain else str(value)
+
+
+def _check_names(settings: Mapping[str, Any]) -> None:
+    for name in settings:
+        one_of("setting", name, [field.name for field in fields(Profile)])
+
+
+def _check_words(name: str, value: object) -> None:
+    if not isinstance(value, list | tuple) or not all(isinstance(word, str) for word in value):
+        raise InputError(f'{name}={value!r} must be a list of words, such as ["a", "b"].')
+
+
+def _checked_table(name: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict) or not all(isinstance(key, str) for key in value):
+        raise InputError(f"{name}={value!r} must be a table of names and values.")
+    return value

@@ -1,0 +1,102 @@
+"""A layout as a saved file holds it, and the checks that keep a bad file from the kernels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.graph.network import Network
+from vereda.roads.layout import OBJECTIVES, SPARE_STATES, Counts, Layout
+from vereda.roads.snap_index import SnapIndex
+from vereda.roads.streets import Streets
+from vereda.roads.turns import Turns
+from vereda.storage.checks import is_partition, require, stored
+
+Arrays = dict[str, NDArray[Any]]
+
+_NETWORK = "network."
+_PARTS = (Streets, Turns, SnapIndex)
+
+
+def to_saved(layout: Layout) -> tuple[dict[str, Any], Arrays]:
+    meta = {
+        "optimize": layout.optimize,
+        "counts": list(layout.counts),
+        "attribution": layout.attribution,
+    }
+    arrays = {_NETWORK + name: array for name, array in layout.network.to_arrays().items()}
+    for part in (layout.streets, layout.turns, layout.snap_index):
+        arrays |= part._asdict()
+    # OpenStreetMap's text cannot hold a NUL.
+    arrays["names"] = np.frombuffer("\0".join(layout.names).encode(), np.uint8)
+    return meta, arrays
+
+
+def from_saved(meta: Mapping[str, Any], arrays: Arrays) -> Layout:
+    counts, optimize, attribution = meta["counts"], meta["optimize"], meta["attribution"]
+    require(list(map(type, counts)) == [int] * len(Counts._fields), "counts")
+    require(optimize in OBJECTIVES and isinstance(attribution, str), "description")
+    for name in ("names", *(field for part in _PARTS for field in part._fields)):
+        require(name in arrays and arrays[name].ndim > 0, name)
+    names = arrays["names"].tobytes().decode(errors="replace").split("\0")
+    network = Network.from_arrays(
+        {name.removeprefix(_NETWORK): a for name, a in arrays.items() if name.startswith(_NETWORK)}
+    )
+    _check_arrays(arrays, len(names), network.node_count - SPARE_STATES)
+    streets = Streets(*(arrays[name] for name in Streets._fields))
+    turns = Turns(*(arrays[name] for name in Turns._fields))
+    index = SnapIndex(*(arrays[name] for name in SnapIndex._fields))
+    _check_meaning(streets, turns, index)
+    return Layout(streets, turns, index, network, names, optimize, Counts(*counts), attribution)
+
+
+def _check_arrays(arrays: Arrays, names: int, states: int) -> None:
+    points, segments, junctions, moves, pieces, boxes = (
+        len(arrays[name]) for name in ("node", "length", "delay", "move_lane", "piece", "box")
+    )
+    lanes, whole, real, huge = 2 * segments, "i8", "f8", 1e300
+    # The type, the shape, and the least and greatest value.
+    expected: dict[str, tuple[str, tuple[int, ...], float, float]] = {
+        "node": (whole, (points,), -huge, huge),
+        "position": (real, (points, 2), -180, 180),
+        "along": (real, (points,), 0, huge),
+        "first_point": (whole, (segments + 1,), 0, points),
+        "length": (real, (segments,), 0, huge),
+        "name": (whole, (segments,), 0, names - 1),
+        "speed": (real, (lanes,), 0, huge),
+        "origin": (whole, (lanes,), 0, junctions - 1),
+        "delay": (real, (junctions,), 0, np.inf),
+        "first_exit": (whole, (junctions + 1,), 0, lanes),
+        "exits": (whole, (lanes,), 0, lanes - 1),
+        "point": (whole, (states,), 0, points - 1),
+        "state_after": (whole, (lanes,), 0, states - 1),
+        "state_after_entry": (whole, (lanes,), 0, states - 1),
+        "is_entrance": ("?", (lanes,), 0, 1),
+        "first_move": (whole, (states + 1,), 0, moves),
+        "move_tail": (whole, (moves,), 0, states - 1),
+        "move_head": (whole, (moves,), 0, states - 1),
+        "move_lane": (whole, (moves,), 0, lanes - 1),
+        "move_is_arriving": ("?", (moves,), 0, 1),
+        "first_entry": (whole, (lanes + 1,), 0, moves),
+        "entries": (whole, (moves,), 0, moves - 1),
+        "vector": (real, (points, 3), -1, 1),
+        "piece": (whole, (pieces,), 0, points - 2),
+        "piece_segment": (whole, (pieces,), 0, segments - 1),
+        "is_island": ("?", (segments,), 0, 1),
+        "box": (real, (boxes, 6), -np.inf, np.inf),
+    }
+    for name, (dtype, shape, least, most) in expected.items():
+        array = arrays[name] = stored(arrays, name, dtype, *shape)
+        require(array.size == 0 or least <= array.min() <= array.max() <= most, name)
+        if name.startswith("first_"):
+            require(is_partition(array, int(most)), name)
+
+
+def _check_meaning(streets: Streets, turns: Turns, index: SnapIndex) -> None:
+    require(len(index.box) >= 2 and len(index.piece) > 0, "box")
+    require((np.diff(streets.first_point) >= 2).all(), "first_point")
+    require((streets.along[streets.first_point[1:] - 1] == streets.length).all(), "length")
+    lanes = turns.move_lane
+    require(streets.speed[lanes].all(), "speed")
+    require(np.isfinite(streets.delay[streets.origin[lanes]]).all(), "delay")

@@ -1,0 +1,144 @@
+"""The nearest place on any road, from a tree of boxes around the straight pieces."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from vereda.kernels.jit import allocating_kernel, inline
+from vereda.roads.arrays import Flags, Floats, Ints
+from vereda.roads.sphere import EARTH_RADIUS, unit_vectors
+from vereda.roads.streets import Streets
+
+LEAF_SIZE = 8
+_DEEPEST = 64
+_ON_NODE_METRES = 0.01  # the precision of OpenStreetMap's coordinates
+
+
+class SnapIndex(NamedTuple):
+    """A piece runs from a point to the next. Box `i` holds boxes `2i` and `2i + 1`, and the
+    second half of the boxes are leaves, each around `LEAF_SIZE` pieces."""
+
+    vector: Floats  # by point
+    piece: Ints  # its first point, with neighbours close together
+    piece_segment: Ints
+    is_island: Flags  # by segment
+    box: Floats  # lowest x, y, z, then highest
+
+
+def build_snap_index(streets: Streets, is_island: Flags) -> SnapIndex:
+    vector = unit_vectors(streets.position)
+    piece = np.delete(np.arange(len(vector)), streets.first_point[1:] - 1)
+    piece = piece[np.argsort(_z_order(streets.position[piece]), kind="stable")]
+    start, end = vector[piece], vector[piece + 1]
+    bulge = ((end - start) ** 2).sum(axis=1, keepdims=True) / 4  # of the arc over its chord
+    leaf_starts = np.arange(0, len(piece), LEAF_SIZE)
+    width = 1 << (len(leaf_starts) - 1).bit_length()
+    low, high = np.full((2 * width, 3), np.inf), np.full((2 * width, 3), -np.inf)
+    leaves = slice(width, width + len(leaf_starts))
+    low[leaves] = np.minimum.reduceat(np.minimum(start, end) - bulge, leaf_starts)
+    high[leaves] = np.maximum.reduceat(np.maximum(start, end) + bulge, leaf_starts)
+    while width := width // 2:
+        low[width : 2 * width] = low[2 * width : 4 * width].reshape(-1, 2, 3).min(axis=1)
+        high[width : 2 * width] = high[2 * width : 4 * width].reshape(-1, 2, 3).max(axis=1)
+    segment = np.searchsorted(streets.first_point, piece, side="right") - 1
+    return SnapIndex(vector, piece, segment, is_island, np.hstack((low, high)))
+
+
+def _z_order(positions: Floats) -> Ints:
+    """Interleaves the bits of latitude and longitude, so that near codes are near places."""
+    cells = ((positions + 180) / 360 * (1 << 24)).astype(np.int64)
+    codes = np.zeros(len(cells), np.int64)
+    for bit in range(24):
+        codes |= (cells[:, 0] >> bit & 1) << 2 * bit | (cells[:, 1] >> bit & 1) << 2 * bit + 1
+    return codes
+
+
+Vector = tuple[float, float, float]
+
+
+@allocating_kernel
+def nearest(
+    index: SnapIndex, lat: float, lon: float, skip_islands: bool
+) -> tuple[int, int, float, float, float, float]:
+    """The segment (-1 if none), the point before the place and the share of the way to the next,
+    the place's latitude and longitude, and its distance in metres."""
+    lat, lon = math.radians(lat), math.radians(lon)
+    target = (math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat))
+    best, best_slot, best_share, best_place = math.inf, -1, 0.0, target
+    first_leaf = len(index.box) // 2
+    stack = np.ones(_DEEPEST, np.int64)
+    size = 1
+    while size:
+        size -= 1
+        box = stack[size]
+        if not _box_gap(index.box, box, target) < best:
+            continue
+        if box < first_leaf:
+            left = 2 * box
+            is_right_nearer = _box_gap(index.box, left + 1, target) < _box_gap(
+                index.box, left, target
+            )
+            stack[size], stack[size + 1] = left + 1 - is_right_nearer, left + is_right_nearer
+            size += 2
+            continue
+        first_slot = (box - first_leaf) * LEAF_SIZE
+        for slot in range(first_slot, min(first_slot + LEAF_SIZE, len(index.piece))):
+            if not (skip_islands and index.is_island[index.piece_segment[slot]]):
+                share, place = _nearest_on_piece(index.vector, index.piece[slot], target)
+                gap = _between(place, target)
+                if _dot(gap, gap) < best:
+                    best, best_slot, best_share, best_place = _dot(gap, gap), slot, share, place
+    if best_slot < 0:
+        return -1, 0, 0.0, 0.0, 0.0, math.inf
+    x, y, z = best_place
+    return (
+        index.piece_segment[best_slot],
+        index.piece[best_slot] + int(best_share),
+        best_share % 1,
+        math.degrees(math.atan2(z, math.hypot(x, y))),
+        math.degrees(math.atan2(y, x)),
+        2 * EARTH_RADIUS * math.asin(min(math.sqrt(best) / 2, 1.0)),
+    )
+
+
+@inline
+def _box_gap(boxes: Floats, box: int, target: Vector) -> float:
+    """Squared."""
+    total = 0.0
+    for axis in range(3):
+        total += max(boxes[box, axis] - target[axis], target[axis] - boxes[box, axis + 3], 0.0) ** 2
+    return total
+
+
+@inline
+def _nearest_on_piece(vectors: Floats, point: int, target: Vector) -> tuple[float, Vector]:
+    start = (vectors[point, 0], vectors[point, 1], vectors[point, 2])
+    end = (vectors[point + 1, 0], vectors[point + 1, 1], vectors[point + 1, 2])
+    chord = _between(start, end)
+    middle = _step(start, chord, 0.5)
+    # Where the chord is crossed by the target's shadow on the plane of the piece's great circle.
+    height = max(_dot(target, middle) / _dot(middle, middle), 1e-9)
+    share = 0.5 + _dot(_between(middle, target), chord) / _dot(chord, chord) / height
+    metres = math.sqrt(_dot(chord, chord)) * EARTH_RADIUS
+    if not share * metres > _ON_NODE_METRES:
+        return 0.0, start
+    if not (1 - share) * metres > _ON_NODE_METRES:
+        return 1.0, end
+    place = _step(start, chord, share)
+    return share, _step((0.0, 0.0, 0.0), place, 1 / math.sqrt(_dot(place, place)))
+
+
+@inline
+def _between(start: Vector, end: Vector) -> Vector:
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+@inline
+def _step(start: Vector, by: Vector, times: float) -> Vector:
+    return start[0] + by[0] * times, start[1] + by[1] * times, start[2] + by[2] * times
+
+
+@inline
+def _dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]

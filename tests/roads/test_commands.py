@@ -1,0 +1,160 @@
+import csv
+import io
+import json
+import random
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from vereda import InputError
+from vereda.cli.app import app
+from vereda.formats.places import parse_lat_lon, read_points
+
+A, B = (-20.0, -25.0), (-19.9955, -24.994)
+TRIP = "--from -20,-25 --to -19.9955,-24.994"
+POINTS = "name,lat,lon\n=Café,-20,-25\nBridge,-19.9955,-24.994\n"
+EDGES = "source,target,cost\na,b,1\nb,c,2\na,c,5\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("points.csv", POINTS), write("edges.csv", EDGES), write("maze.txt", "..#\n...\n")
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def run(line, status=0):
+    result = CliRunner().invoke(app, line.split(), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stderr if status == 2 else result.stdout
+
+
+def table(line):
+    return list(csv.reader(io.StringIO(run(line))))
+
+
+def test_route(town):
+    assert "Stone Bridge" in run("route town")
+    assert "Heron Footbridge" in run("route town --profile foot --from -20,-25 --to -20,-24.992")
+    answer = json.loads(run(f"route town {TRIP} --json -o r.gpx --plot r.png"))
+    assert answer["cost"] == answer["duration"] == pytest.approx(town.find_path(A, B).cost)
+    assert Path("r.gpx").stat().st_size and Path("r.png").stat().st_size
+
+
+def test_no_route_exits_1_and_writes_nothing():
+    assert json.loads(run("route town --max-cost 1 --json -o r.gpx", 1))["distance"] is None
+    assert not Path("r.gpx").exists()
+
+
+def test_route_on_a_graph():
+    assert "a > b > c" in run("route edges.csv --from a --to c")
+    assert "No path" in run("route edges.csv --from c --to a", 1)
+    assert json.loads(run("route edges.csv --from c --to a --undirected --json"))["cost"] == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-30.5,-51.25",
+        "(-30.5, -51.25)",
+        "-30,5;-51,25",
+        "-30,5 -51,25",
+        "-30,5, -51,25",
+        "\u221230.5°, \u221251.25°",
+    ],
+)
+def test_points_as_typed(text):
+    assert parse_lat_lon(text, "--from") == (-30.5, -51.25)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("route town --from -25,-20", "swapped"),
+        ("route town --from harbour", "--from 'harbour' must be LAT,LON"),
+        ("route town --profile boat", "car, bike, foot"),
+        ("route town -o r.kml", ".gpx"),
+        ("route edges.csv --from a", "both --from and --to"),
+        ("route edges.csv --from a --to z", "'z' is not in the graph"),
+        ("route edges.csv --from a --to b --profile bike", "--profile does not apply"),
+        ("isochrone town --from -20,-25", "either --minutes or --metres"),
+        ("matrix town points.csv -o ./points.csv", "is an input"),
+        ("matrix town edges.csv", "needs a header row"),
+        ("prepare edges.csv -o edges.csv", "is an input"),
+        ("prepare edges.csv -o points.csv", "not a saved map"),
+    ],
+)
+def test_bad_input(line, message):
+    assert message in run(line, 2)
+    assert (Path("points.csv").read_text("utf-8"), Path("edges.csv").read_text()) == (POINTS, EDGES)
+
+
+def test_prepare_then_use(town):
+    run("prepare town")
+    assert json.loads(run(f"route town.vereda {TRIP} --json"))["cost"] == pytest.approx(
+        town.find_path(A, B).cost
+    )
+    assert "is an input" in run("prepare town.vereda", 2)
+    assert "saved with" in run(f"route town.vereda {TRIP} --profile bike", 2)
+    assert "--optimize shortest" in run("isochrone town.vereda --from -20,-25 --metres 5", 2)
+    assert json.loads(run("prepare town --profile bike --json"))["file"] == "town-bike.vereda"
+    assert json.loads(run("prepare edges.csv --json"))["kind"] == "graph"
+    assert json.loads(run("prepare maze.txt --json"))["kind"] == "grid"
+    assert "vereda solve" in run("route maze.vereda --from 0,0 --to 1,1", 2)
+
+
+def test_isochrones():
+    line = "isochrone town --from -20,-25 --minutes 1 --minutes 2 --json -o i.geojson --plot i.svg"
+    printed = json.loads(run(line))
+    assert printed == json.loads(Path("i.geojson").read_text())
+    assert [area["properties"]["limit"] for area in printed["features"]] == [120, 60]
+    assert "Within 10 m: 30 m of road" in run("isochrone town --from -20,-25 --metres 10")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        POINTS,
+        "\ufeffStops;;\r\n\r\nLongitude;Stop;LAT\r\n-25;=Café;-20\r\n;;\r\n-24,994;Bridge;-19,9955\r\n",
+    ],
+)
+def test_matrix_on_roads(town, text):
+    write("points.csv", text)
+    header, *rows = table("matrix town points.csv --workers 2")
+    assert header[1:] == [row[0] for row in rows] == ["'=Café", "Bridge"]
+    costs = [town.find_path(start, goal).cost for start in (A, B) for goal in (A, B)]
+    assert [float(cell) for row in rows for cell in row[1:]] == pytest.approx(costs)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("x,north,-25", "'north' is not a number"), ("x,-25,-20", "swapped"), ("x,-20", "is empty")],
+)
+def test_a_bad_row_is_named(row, message):
+    write("points.csv", POINTS + row)
+    said = run("matrix town points.csv", 2)
+    assert "points.csv, line 4" in said and message in said
+
+
+def test_matrix_on_a_graph_and_a_grid():
+    write("nodes.csv", "node\na\nc\n"), write("cells.csv", "name,row,col\np,0,0\nq,1,2\n")
+    assert table("matrix edges.csv nodes.csv")[1:] == [["a", "0", "3"], ["c", "inf", "0"]]
+    assert json.loads(run("matrix edges.csv nodes.csv --json"))["costs"] == [[0, 3], [None, 0]]
+    assert table("matrix maze.txt cells.csv --moves 4")[1:] == [["p", "0", "3"], ["q", "3", "0"]]
+
+
+def test_fuzzed_points_raise_only_input_errors(town):
+    rng, refused = random.Random(0), 0
+    for _ in range(200):
+        place = rng.randrange(len(POINTS))
+        filler = rng.choice([*',;"\n\0-.', "", "1e999", "nan"])
+        write("points.csv", POINTS[:place] + filler + POINTS[place + rng.randrange(3) :])
+        try:
+            read_points("points.csv", town.snap)
+        except InputError:
+            refused += 1
+    assert 20 < refused < 200

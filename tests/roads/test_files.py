@@ -1,0 +1,252 @@
+"""Reading maps and profiles, saving roads, and writing routes."""
+
+import bz2
+import gzip
+import io
+import json
+import random
+from contextlib import suppress
+from xml.etree import ElementTree
+
+import numpy as np
+import osmium
+import pytest
+import shapely
+from PIL import Image
+
+import vereda
+from tests.roads.make_fixture import FIXTURE
+from tests.roads.sketch import at
+from tests.roads.test_rules import near
+from vereda import InputError, Profile
+from vereda.formats import osm
+from vereda.formats.geojson_writer import write_geojson
+from vereda.formats.gpx import write_gpx
+from vereda.formats.osm_profile import read_profile
+from vereda.render.streets import plot_route
+from vereda.roads import extract, saving
+from vereda.roads.town import HARBOUR, HILLTOP
+
+NAME = "Rua São <b>João</b> & Cia"
+
+
+@pytest.fixture
+def street(sketch):
+    town = sketch({-5: (0, 0), 2**40: (100, 0), 3: (200, 0), 1: (100, 100)})
+    town.way(-5, 2**40, name=NAME), town.way(2**40, 3), town.way(2**40, 1)
+    town.restrict("no_straight_on", 1, 2**40, 2)
+    return town
+
+
+def cost(file):
+    return vereda.read_roads(file, optimize="shortest").find_path(at(0), at(200)).cost
+
+
+def as_pbf(file):
+    with osmium.SimpleWriter(target := file.with_name("map.osm.pbf")) as writer:
+        osmium.apply(file, writer)
+    return target
+
+
+@pytest.mark.parametrize("order", [list, reversed, lambda items: items * 2])
+def test_negative_ids_in_any_order(street, order):
+    assert cost(street.write(order)) == near(400)
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [
+        ("MAP.OSM.GZ", gzip.compress),
+        ("map.osm.bz2", bz2.compress),
+        ("map.xml", lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n")),
+    ],
+)
+def test_containers(street, tmp_path, name, pack):
+    (tmp_path / name).write_bytes(pack(street.write().read_bytes()))
+    assert cost(tmp_path / name) == cost(as_pbf(street.file)) == near(400)
+
+
+def test_a_gap_in_a_way_is_never_bridged(sketch):
+    town = sketch({1: (0, 0), 2: (300, 0), 4: (600, 0), 5: (900, 0)})
+    town.way(1, 2, 3, 4, 5)
+    assert town.roads().counts.missing_nodes == 1
+    assert (town.route(1, 5).status, town.route(4, 5).cost) == ("unreachable", near(300))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("absent.pbf", None, "No such file"),
+        ("empty.pbf", b"", "Cannot read"),
+        ("page.osm", b"<html></html>", "Cannot read"),
+        ("plain.osm.gz", b"<osm/>", "Cannot read"),
+        ("bare.osm", b'<osm version="0.6"/>', "no road"),
+        ("roads.shp", b"", "not an OpenStreetMap file"),
+    ],
+)
+def test_bad_maps(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        vereda.read_roads(tmp_path / name)
+
+
+def test_limits(street, sketch, tmp_path, monkeypatch):
+    (packed := tmp_path / "map.osm.gz").write_bytes(gzip.compress(street.write().read_bytes()))
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="more than the limit"):
+        patch.setattr(osm, "MAX_OSM_BYTES", packed.stat().st_size + 1)
+        cost(packed)
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="limit of 5 nodes"):
+        patch.setattr(extract, "MAX_ROAD_NODES", 5)
+        cost(packed)
+    star = sketch({node: (node, node % 7) for node in range(1, 70)})
+    for node in range(2, 70):
+        star.way(1, node)
+    with pytest.raises(InputError, match="68 roads meet at node 1"):
+        star.roads()
+
+
+def mutations(content, count):
+    rng = random.Random(0)
+    for _ in range(count):
+        place, size = rng.randrange(len(content)), rng.choice([0, 1, 1, 1, 5, 40])
+        filler = rng.choice([b"", b"-", b"9" * 12, b"1", b'"', b"[", b"\xff", rng.randbytes(1)])
+        yield content[:place] + filler + content[place + size :]
+
+
+@pytest.mark.parametrize("convert", [lambda file: file, as_pbf])
+def test_fuzzed_maps_raise_only_input_errors(street, convert):
+    file, refused = convert(street.write()), 0
+    for content in mutations(file.read_bytes(), 150):
+        file.write_bytes(content)
+        try:
+            cost(file)
+        except InputError:
+            refused += 1
+    assert refused > 50
+
+
+@pytest.mark.parametrize("name", ["car", "bike", "foot"])
+def test_a_saved_profile_reads_back(tmp_path, name):
+    Profile.named(name).save(tmp_path / "copy.toml")
+    assert read_profile(tmp_path / "copy.toml") == Profile.named(name)
+
+
+def test_a_profile_changes_only_what_it_names(street, tmp_path):
+    (file := tmp_path / "van.toml").write_text('based_on = "car"\n[speeds]\nresidential = 36\n')
+    assert street.route(-5, 3, file, "fastest").cost == near(40)
+    assert read_profile(file) == Profile.named("car").replace(speeds={"residential": 36})
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("topspeed = 5", "setting='topspeed' is unknown"),
+        ("top_speed = 'fast'", "top_speed='fast'"),
+        ("obeys_oneway = 'no'", "true or false"),
+        ("modes = 'hgv'", "list of words"),
+        ("speeds = 3", "must be a table"),
+        ("speeds.primary = -1", "speeds.primary=-1"),
+        ("speed_caps.sand = 1", "tag with its value"),
+        ("top_speed = 4,5", "line 2"),
+    ],
+)
+def test_bad_profiles(tmp_path, line, message):
+    (file := tmp_path / "van.toml").write_text(f'based_on = "car"\n{line}\n')
+    with pytest.raises(InputError, match=f"van.toml.*{message}"):
+        vereda.read_roads("town", file)
+
+
+def test_fuzzed_profiles_raise_only_input_errors(tmp_path):
+    Profile.named("car").save(file := tmp_path / "car.toml")
+    accepted = 0
+    for content in mutations(file.read_bytes(), 100):
+        file.write_bytes(content)
+        with suppress(InputError):
+            accepted += bool(vereda.read_roads("town", file).find_path(HARBOUR, HILLTOP))
+    assert 0 < accepted < 100
+
+
+@pytest.mark.parametrize("is_prepared", [False, True])
+def test_saved_roads_answer_alike(street, tmp_path, is_prepared):
+    roads = street.roads().prepare() if is_prepared else street.roads()
+    roads.save(tmp_path / "map.vereda")
+    opened = vereda.open_saved(tmp_path / "map.vereda")
+    assert (opened.is_prepared, opened.counts) == (is_prepared, roads.counts)
+    routes = [each.find_path(at(10), at(150)) for each in (roads, opened)]
+    assert routes[0].__geo_interface__ == routes[1].__geo_interface__
+
+
+def test_the_version_1_file_opens():
+    roads = vereda.open_saved(FIXTURE)
+    route = roads.find_path((-20, -25), (-19.9955, -24.994))
+    assert roads.is_prepared
+    assert route.streets == ["Harbour Road", "River Road", "Stone Bridge"]
+    assert route.distance == pytest.approx(4 * 156.7 + 3 * 166.8, abs=1)
+
+
+def test_altered_arrays_never_reach_a_kernel(town):
+    meta, arrays = saving.to_saved(town.layout)
+    for name, array in arrays.items():
+        if name.startswith("network.") or name == "names":
+            continue
+        damages = [array[:0], array.astype(np.float32), array[..., None]]
+        if array.dtype == np.int64 and name != "node":
+            damages += [np.full_like(array, -1), np.full_like(array, 10**6)]
+        if array.dtype == np.float64:
+            damages.append(np.full_like(array, np.nan))
+        for damaged in damages:
+            with pytest.raises(InputError):
+                vereda.Roads.from_saved(meta, {**arrays, name: damaged})
+
+
+def test_arrays_altered_within_range_raise_only_input_errors(town):
+    meta, arrays = saving.to_saved(town.layout)
+    rng, answered = random.Random(0), 0
+    for name in [name for name in arrays if not name.startswith("network.")] * 4:
+        altered = arrays[name].copy()
+        for _ in range(rng.choice([1, 200])):
+            altered[rng.randrange(len(altered))] = rng.choice(altered)
+        with suppress(InputError):
+            roads = vereda.Roads.from_saved(meta, {**arrays, name: altered})
+            roads.find_path(HARBOUR, HILLTOP, trace=True).to_dict()
+            answered += roads.isochrone(HILLTOP, 60).length > 0
+    assert answered > 10
+
+
+def test_geojson(street, tmp_path):
+    roads = street.roads()
+    shapes = [roads.find_path(at(0), at(50)), roads.isochrone(at(0), 150)]
+    write_geojson(shapes, tmp_path / "out.geojson")
+    line, area = json.loads((tmp_path / "out.geojson").read_text("utf-8"))["features"]
+    assert line["geometry"] == {"type": "LineString", "coordinates": [[0, 0], [at(50).lon, 0]]}
+    assert line["properties"]["streets"] == [NAME]
+    assert all("OpenStreetMap" in each["properties"]["attribution"] for each in (line, area))
+    (polygon,) = shapely.geometry.shape(area["geometry"]).geoms
+    assert polygon.is_valid and polygon.exterior.is_ccw
+    covered = [
+        shapely.contains_xy(polygon, *at(*p)[::-1]) for p in ((100, 50), (100, 100), (150, 0))
+    ]
+    assert covered == [True, False, False]
+
+
+def test_gpx(street, tmp_path):
+    route = street.roads().find_path(at(0), at(0.02))
+    write_gpx(route, tmp_path / "out.gpx")
+    gpx = ElementTree.parse(tmp_path / "out.gpx").getroot()
+    assert (gpx.tag, gpx.get("version")) == ("{http://www.topografix.com/GPX/1/1}gpx", "1.1")
+    assert "OpenStreetMap" in gpx[0].find("{*}copyright").get("author")
+    assert gpx.findtext("{*}trk/{*}name") == f"{NAME} to {NAME}"
+    assert [point.get("lon") for point in gpx.findall(".//{*}trkpt")] == ["0.0000000", "0.0000002"]
+
+
+def test_pictures(street, tmp_path):
+    roads = street.roads()
+    route = roads.find_path(at(0), at(200))
+    pixels = np.array(Image.open(io.BytesIO(plot_route(roads, route).data)))
+    start, goal = (
+        np.argwhere((pixels == rgb).all(2)).mean(0) for rgb in ((26, 152, 80), (215, 48, 39))
+    )
+    assert start[0] == pytest.approx(goal[0], abs=1) and start[1] < goal[1] - 100
+    plot_route(roads, roads.isochrone(at(0), 150), tmp_path / "out.svg")
+    assert "OpenStreetMap" in "".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
