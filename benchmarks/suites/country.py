@@ -39,7 +39,7 @@ def _measure(streets: Streets) -> dict[str, float]:
         streets.graph().save(plain)
         _prepare_a_speck()
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh_process:
-            preparing, peak = fresh_process.submit(_prepare, plain, prepared).result()
+            preparing, idle, peak = fresh_process.submit(_prepare, plain, prepared).result()
         opening = race({"open": each(vereda.open_saved, [(prepared,)])})["open"]
 
         graph, pairs = vereda.open_saved(prepared), streets.random_nodes(1000, 2)
@@ -53,18 +53,21 @@ def _measure(streets: Streets) -> dict[str, float]:
             "Nodes": len(graph),
             "Seconds to prepare": preparing,
             "Peak MB, opening and preparing": peak,
+            "The same, less Python and the libraries": peak - idle,
             "Saved MB": prepared.stat().st_size / 1e6,
             "Seconds to open": opening,
             "µs a query, with the path": 1e6 * query,
         }
 
 
-def _prepare(plain: Path, prepared: Path) -> tuple[float, float]:
+def _prepare(plain: Path, prepared: Path) -> tuple[float, float, float]:
+    """The seconds taken, and the peak memory before and after."""
     _prepare_a_speck()
+    idle = _peak_megabytes()
     graph = vereda.open_saved(plain)
     elapsed = seconds(graph.prepare)
     graph.save(prepared)
-    return elapsed, _peak_megabytes()
+    return elapsed, idle, _peak_megabytes()
 
 
 def _prepare_a_speck() -> None:
