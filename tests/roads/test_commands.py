@@ -41,7 +41,7 @@ def test_route(town):
     assert "Stone Bridge" in run("route town")
     assert "Heron Footbridge" in run("route town --profile foot --from -20,-25 --to -20,-24.992")
     answer = json.loads(run(f"route town {TRIP} --json -o r.gpx --plot r.png"))
-    assert answer["cost"] == answer["duration"] == pytest.approx(town.find_path(A, B).cost)
+    assert [answer["cost"], answer["duration"]] == pytest.approx([town.find_path(A, B).cost] * 2)
     assert Path("r.gpx").stat().st_size and Path("r.png").stat().st_size
 
 

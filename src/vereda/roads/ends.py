@@ -84,7 +84,7 @@ class Ends:
         return min(trips, default=None)
 
     def _cost(self, lane: int, metres: float) -> float:
-        return metres / self._streets.speed[lane] if self._by_time else metres  # type: ignore[no-any-return]
+        return metres / self._streets.speed[lane] if self._by_time else metres
 
     def _end(self, snap: Snap, is_start: bool) -> End:
         streets, forward = self._streets, 2 * snap.segment

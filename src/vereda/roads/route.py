@@ -46,7 +46,7 @@ class Route(Result):
     _path: Course
 
     @cached_property
-    def path(self) -> list[int]:  # type: ignore[override]
+    def path(self) -> list[int]:
         """The OSM node ids passed: none, if both ends lie between the same two nodes."""
         return list(self._path.nodes.tolist())
 
