@@ -1,0 +1,121 @@
+"""The six uniform maps: Vereda beside Warthog and the Python libraries."""
+
+from statistics import geometric_mean
+
+import numpy as np
+
+import vereda
+from benchmarks import grid_peers, maps
+from benchmarks.harness import Bench, each, race, seconds, show
+
+QUERIES = 200
+SLOW_STRIDE = 20  # the pure-Python peers, and Vereda beside them, take every twentieth query
+WARTHOG_JUMPS = ("jps", "jps2", "jps+", "jps2+")
+
+
+def run(bench: Bench) -> None:
+    vereda.warm_up(everything=True)
+    samples = [maps.sample(bench.data, name, 20 if bench.quick else QUERIES) for name in maps.SIX]
+    samples = samples[:1] if bench.quick else samples
+    fast = [_race_compiled(bench, sample) for sample in samples]
+    slow = [_race_python(sample.every(SLOW_STRIDE)) for sample in samples]
+    setup = [_race_set_up(sample) for sample in samples]
+    names = [sample.name for sample in samples]
+    _show_times("Microseconds a query", names, fast, 1e6)
+    _show_times("Microseconds a query, on every twentieth query", names, slow, 1e6)
+    _show_times("Milliseconds to set up", names, setup, 1e3)
+
+    def ratio(times, peer, ours):
+        return geometric_mean(each_map[peer] / each_map[ours] for each_map in times)
+
+    bench.target("astar / w9 A*", ratio(fast, "w9 A*", "astar"), 2)
+    bench.target("auto / w9 A*", ratio(fast, "w9 A*", "auto"), 50)
+    bench.target("prepared / w9 A*", ratio(fast, "w9 A*", "prepared"), 250)
+    bench.target("auto / pathfinding A*", ratio(slow, "pathfinding A*", "auto"), 1000)
+    bench.target("array to first answer / w9", ratio(setup, "w9 first answer", "first answer"), 1)
+    if bench.warthog:
+        bench.target("astar / Warthog A*", ratio(fast, "Warthog A*", "astar"), 2.5)
+    if bench.warthog_jps:
+        best = [{"best": min(t[f"Warthog {name}"] for name in WARTHOG_JUMPS), **t} for t in fast]
+        bench.target("auto, waypoints / Warthog's best", ratio(best, "best", "auto, waypoints"), 1)
+        ours = "prepared, waypoints"
+        bench.target(f"{ours} / Warthog's best", ratio(best, "best", ours), 4)
+        bench.target("the same, on the worst map", min(t["best"] / t[ours] for t in best), 1)
+    _show_preparing(bench, samples, fast, setup)
+
+
+def _race_compiled(bench: Bench, sample: maps.Sample) -> dict[str, float]:
+    grid = vereda.Grid.from_walls(sample.walls)
+    prepared = vereda.Grid.from_walls(sample.walls).prepare()
+    w9 = grid_peers.w9(sample.walls)
+    finders = {
+        "astar": lambda start, goal: grid.find_path(start, goal, algorithm="astar").path,
+        "auto": lambda start, goal: grid.find_path(start, goal).path,
+        "prepared": lambda start, goal: prepared.find_path(start, goal).path,
+    }
+    _check_lengths(finders, sample)
+    _check_lengths({"w9": w9}, sample.every(SLOW_STRIDE))
+    finders |= {
+        "auto, waypoints": lambda start, goal: grid.find_path(start, goal).waypoints,
+        "prepared, waypoints": lambda start, goal: prepared.find_path(start, goal).waypoints,
+        "w9 A*": w9,
+    }
+    contenders = {name: each(find, sample.queries) for name, find in finders.items()}
+    if bench.warthog:
+        contenders["Warthog A*"] = grid_peers.warthog(bench.warthog, "astar", sample)
+    for name in WARTHOG_JUMPS if bench.warthog_jps else ():
+        contenders[f"Warthog {name}"] = grid_peers.warthog(bench.warthog_jps, name, sample)
+    return race(contenders)
+
+
+def _race_python(sample: maps.Sample) -> dict[str, float]:
+    grid = vereda.Grid.from_walls(sample.walls)
+    ours = {
+        "astar": lambda start, goal: grid.find_path(start, goal, algorithm="astar").path,
+        "auto": lambda start, goal: grid.find_path(start, goal).path,
+    }
+    peers = {
+        "pathfinding A*": grid_peers.pathfinding(sample.walls),
+        "networkx A*": grid_peers.networkx(sample.walls),
+    }
+    _check_lengths(ours, sample)
+    _check_lengths(peers, sample.every(len(sample.queries)))
+    peers["tcod A* (cuts corners)"] = grid_peers.tcod_astar(sample.walls)
+    peers["pyastar2d (cuts corners, diagonals cost 1)"] = grid_peers.pyastar(sample.walls)
+    return race({name: each(find, sample.queries) for name, find in (ours | peers).items()}, 1)
+
+
+def _race_set_up(sample: maps.Sample) -> dict[str, float]:
+    walls, query = sample.walls, sample.queries[len(sample.queries) // 2]
+    work = {
+        "first answer": lambda: vereda.Grid.from_walls(walls).find_path(*query).path,
+        "w9 first answer": lambda: grid_peers.w9(walls)(*query),
+        "read the file": lambda: vereda.read_grid(sample.file),
+        "prepare()": lambda: vereda.Grid.from_walls(walls).prepare(),
+    }
+    return race({name: lambda call=call: seconds(call) for name, call in work.items()}, 2)
+
+
+def _check_lengths(finders, sample: maps.Sample) -> None:
+    for name, find in finders.items():
+        lengths = [grid_peers.length_of(find(*query)) for query in sample.queries]
+        np.testing.assert_allclose(lengths, sample.lengths, rtol=1e-5, err_msg=name)
+
+
+def _show_times(title, names, times, unit) -> None:
+    rows = [[key, *(each_map[key] * unit for each_map in times)] for key in times[0]]
+    show(title, ["", *names, "Geometric mean"], [[*row, geometric_mean(row[1:])] for row in rows])
+
+
+def _show_preparing(bench, samples, fast, setup) -> None:
+    queries = [
+        build["prepare()"] / times["astar"] for build, times in zip(setup, fast, strict=True)
+    ]
+    sizes = [
+        vereda.Grid.from_walls(sample.walls).prepare().index_bytes / sample.walls.size
+        for sample in samples
+    ]
+    rows = [["In plain A* queries", *queries], ["Index, bytes a cell", *sizes]]
+    show("The price of prepare()", ["", *(sample.name for sample in samples)], rows)
+    bench.target("2,000 A* queries / prepare(), worst map", 2000 / max(queries), 1)
+    bench.target("64 bytes a cell / index, worst map", 64 / max(sizes), 1)

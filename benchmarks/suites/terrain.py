@@ -1,0 +1,61 @@
+"""Weighted terrain, 4-way: paths beside pyastar2d, and whole fields beside scikit-image and tcod."""
+
+import numpy as np
+import pyastar2d
+import tcod.path
+from skimage.graph import MCP
+
+import vereda
+from benchmarks import maps
+from benchmarks.harness import Bench, each, race, seconds, show
+
+TCOD_SCALE = 1000  # it takes whole numbers only
+
+
+def run(bench: Bench) -> None:
+    vereda.warm_up(everything=True)
+    costs = maps.terrain(bench.data)[: 200 if bench.quick else None, : 200 if bench.quick else None]
+    grid, prepared = (vereda.Grid.from_costs(costs, moves=4) for _ in range(2))
+    preparing = seconds(prepared.prepare)
+    queries, weights = maps.joined_pairs(grid, 40), costs.astype(np.float32)
+    finders = {
+        "astar": lambda start, goal: grid.find_path(start, goal, algorithm="astar").path,
+        "prepared": lambda start, goal: prepared.find_path(start, goal).path,
+        "pyastar2d": lambda start, goal: pyastar2d.astar_path(weights, start, goal),
+    }
+    for query in queries:
+        found = [costs[tuple(find(*query)[1:].T)].sum() for find in finders.values()]
+        np.testing.assert_allclose(found, found[0], rtol=1e-5)
+    times = race({name: each(find, queries) for name, find in finders.items()})
+    rows = [[name, time * 1e3] for name, time in (times | {"prepare()": preparing}).items()]
+    show("Terrain: milliseconds a query", ["", "ms"], rows)
+    bench.target("terrain astar / pyastar2d", times["pyastar2d"] / times["astar"], 2)
+    bench.target("terrain prepared / pyastar2d", times["pyastar2d"] / times["prepared"], 10)
+    _race_fields(bench, grid, costs, queries[0][1])
+
+
+def _race_fields(bench, grid, costs, goal) -> None:
+    whole_costs = np.where(np.isinf(costs), 0, np.round(costs * TCOD_SCALE)).astype(np.int32)
+    searcher = MCP(costs, fully_connected=False)
+
+    def with_tcod():
+        field = tcod.path.maxarray(costs.shape, np.int32)
+        field[goal] = 0
+        return tcod.path.dijkstra2d(field, whole_costs, 1, None, out=field)
+
+    fields = {
+        "distance_field": lambda: grid.distance_field(goal),
+        "scikit-image": lambda: searcher.find_costs([goal])[0],
+        "tcod (costs rounded to 0.001)": with_tcod,
+    }
+    ours, theirs, rounded = (field() for field in fields.values())
+    is_reached = np.isfinite(ours)
+    # Both peers walk away from the goal, so they charge the far end's cell where Vereda does not.
+    outward = ours[is_reached] + costs[is_reached]
+    np.testing.assert_allclose(theirs[is_reached], outward)
+    np.testing.assert_allclose(rounded[is_reached] / TCOD_SCALE + costs[goal], outward, rtol=1e-3)
+    times = race({name: each(field, [()]) for name, field in fields.items()})
+    show("Terrain: a whole field", ["", "ms"], [[name, time * 1e3] for name, time in times.items()])
+    our_time, scikit_time, tcod_time = times.values()
+    bench.target("distance field / scikit-image", scikit_time / our_time, 2)
+    bench.target("distance field / tcod", tcod_time / our_time, 1)

@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+import pytest
+
+from vereda import XY, Grid, InputError, LatLon
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Grid.from_costs([[1, math.nan]]), r"\(0, 1\).*wall=nan"),
+        (lambda: Grid.from_costs([[1], [-1]]), r"\(1, 0\).*wall=-1"),
+        (lambda: Grid.from_costs([[1, 1e308]]), "between"),
+        (lambda: Grid.from_costs([[1, 1], [1]]), "Row 1"),
+        (lambda: Grid.from_costs([[1]], wall="#"), "wall="),
+        (lambda: Grid.from_walls([[0, math.nan]]), "NaN"),
+        (lambda: Grid.from_walls([]), "rows and columns"),
+        (lambda: Grid.from_walls([[]]), "at least one cell"),
+        (lambda: Grid.from_walls(np.zeros((2, 2, 2))), "shape"),
+        (lambda: Grid.from_walls(["..", ".#"]), "from_text"),
+        (lambda: Grid.from_walls(np.broadcast_to(False, (20_000, 20_000))), "limit"),
+        (lambda: Grid.from_text("..\n\n..."), "line 3"),
+        (lambda: Grid.from_text("..\n.x"), "line 2: 'x'"),
+        (lambda: Grid.from_text("S.\n.S"), "second 'S'"),
+        (lambda: Grid.from_text(""), "at least one cell"),
+        (lambda: Grid.from_text(".", moves=5), "4 or 8"),
+        (lambda: Grid.from_text(".", corner_cutting="no"), "one_side"),
+        (lambda: Grid.from_text(".", step_costs=(1, 0, 1)), "positive"),
+        (lambda: Grid.from_text(".", stagger="odd_rows", moves=8), "hex"),
+    ],
+)
+def test_bad_maps(make, message):
+    with pytest.raises(InputError, match=message):
+        make()
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "options", "message"),
+    [
+        ((0, 1), (0, 0), {}, r"start \(0, 1\) is a wall"),
+        ((0, 1), (0, 0), {"algorithm": "ida"}, "is a wall"),
+        ((-1, 0), (0, 0), {}, "outside"),
+        ((0, 0), (0, -1), {}, "outside"),
+        ((0, 0), (0, 3), {}, "outside"),
+        ((0, 0), (10**30, 0), {}, "outside"),
+        ((0.5, 0), (0, 0), {}, "whole numbers"),
+        ((0, 0, 0), (0, 0), {}, r"\(row, col\)"),
+        ("00", (0, 0), {}, r"\(row, col\)"),
+        (LatLon(0, 0), (0, 0), {}, r"\(row, col\)"),
+        (XY(0, 0), (0, 0), {}, "no world frame"),
+        (None, (0, 0), {}, "start is missing"),
+        ((0, 0), [], {}, "empty"),
+        ((0, 0), (1, 2), {"algorithm": "jps"}, "cost the same"),
+        ((0, 0), (1, 2), {"algorithm": "A*"}, "astar"),
+        ((0, 0), (1, 2), {"heuristic": "taxi"}, "manhattan"),
+        ((0, 0), (1, 2), {"weight": 0.5}, "weight"),
+        ((0, 0), (1, 2), {"weight": 2, "algorithm": "dijkstra"}, "does not take weight"),
+        ((0, 0), (1, 2), {"max_cost": math.nan}, "max_cost"),
+        ((0, 0), (1, 2), {"unit_size": 0}, "unit_size"),
+        ((0, 0), (1, 2), {"unit_size": 10**9}, "too close"),
+        ((0, 0), (1, 2), {"turn_cost": 1, "algorithm": "bidirectional"}, "turns"),
+    ],
+)
+def test_bad_queries(start, goal, options, message):
+    with pytest.raises(InputError, match=message):
+        Grid.from_text(".#.\n..2").find_path(start, goal, **options)
+
+
+@pytest.mark.parametrize("bad", [{(0, 2): 0}, {(0, 2): math.nan}, {(5, 5): 1}, {(0, 2): True}])
+def test_a_bad_update_changes_nothing(bad):
+    grid = Grid.from_text("...")
+    with pytest.raises(InputError):
+        grid.update({(0, 1): math.inf, **bad})
+    assert grid.costs.tolist() == [[1, 1, 1]]
+
+
+def test_the_grid_never_aliases_an_array():
+    costs = np.array([[1.0, 2.0, 1.0]])
+    grid = Grid.from_costs(costs)
+    costs[0, 1] = grid.costs[0, 1] = math.inf
+    grid.update({(0, 0): 5})
+    assert (grid.find_path((0, 0), (0, 2)).cost, costs[0, 0]) == (3, 1)
