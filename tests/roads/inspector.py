@@ -56,7 +56,7 @@ class Inspector:
         self.hops, self.neighbours = defaultdict(set), defaultdict(set)
         self.ways, self.places, self.barriers = {}, {}, set()
         for way in osmium.FileProcessor(file, osmium.osm.WAY).with_filter(
-            osmium.filter.KeyFilter("highway")
+            osmium.filter.KeyFilter("highway", "route")
         ):
             self.ways[way.id] = [node.ref for node in way.nodes]
             if is_drivable(tags := dict(way.tags)):
@@ -111,7 +111,7 @@ class Inspector:
         )
 
     def _add_way(self, nodes, tags):
-        is_implied = tags["highway"] == "motorway" or tags.get("junction") in (
+        is_implied = tags.get("highway") == "motorway" or tags.get("junction") in (
             "roundabout",
             "circular",
         )

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 from typer.testing import CliRunner
 
 from vereda import InputError
@@ -145,6 +146,13 @@ def test_matrix_on_a_graph_and_a_grid():
     assert table("matrix edges.csv nodes.csv")[1:] == [["a", "0", "3"], ["c", "inf", "0"]]
     assert json.loads(run("matrix edges.csv nodes.csv --json"))["costs"] == [[0, 3], [None, 0]]
     assert table("matrix maze.txt cells.csv --moves 4")[1:] == [["p", "0", "3"], ["q", "3", "0"]]
+
+
+def test_matrix_on_a_cluster():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    with LocalCluster(n_workers=1, protocol="tcp://", **settings) as cluster:
+        shared = table(f"matrix town points.csv --scheduler {cluster.scheduler_address}")
+    assert shared == table("matrix town points.csv")
 
 
 def test_fuzzed_points_raise_only_input_errors(town):

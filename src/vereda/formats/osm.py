@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import os
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,6 +49,8 @@ def read_roads(
         optimize: `fastest` makes costs seconds, and `shortest` makes them metres.
     """
     one_of("optimize", optimize, OBJECTIVES)
+    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
+        raise InputError(f"file={file!r} must be the name of an extract, or {TOWN!r}.")
     traveller = profile if isinstance(profile, Profile) else read_profile(profile)
     if file == TOWN:
         return Roads(build_town(traveller, optimize))
@@ -55,7 +58,7 @@ def read_roads(
     if file_format is None:
         raise InputError(
             f"{file} is not an OpenStreetMap file, whose name ends in one of {' '.join(_FORMATS)}. "
-            f"To try routes without one, use {TOWN!r}."
+            f"To try routes without one, use {TOWN!r}. Saved roads open with open_saved."
         )
     osmium = import_extra("osmium", "geo")
     try:

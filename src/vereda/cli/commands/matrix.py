@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from vereda.formats.places import Places
 
 _UNITS = {"fastest": "seconds", "shortest": "metres"}
-# About as many plain searches as cost the same as building a hierarchy.
+# Without a hierarchy each row is a search of the whole map, so many rows repay building one.
 _ROWS_WORTH_PREPARING = 200
 
 
