@@ -129,6 +129,7 @@ def test_compare_table():
     rows = [line.split() for line in text.splitlines()]
     assert ["A*", "21"] in [row[:2] for row in rows]
     assert ["Greedy", "best-first", "23"] in [row[:3] for row in rows]
+    assert "Skipped jps: " in text
 
 
 def test_compare_gives_each_algorithm_only_its_own_options():

@@ -104,6 +104,7 @@ def test_walls_or_costs(read, text, options, costs):
         ("1;1,250\n1;2,500", "line 1: the comma in '1,250'"),
         ("Title\n...\n\n..\n", "line 4"),
         ("..xx..\n......", "line 1: 'x'"),
+        ("XXX\n...", "line 1: 'X'"),
         ("S.S\n...", "second 'S'"),
         ("#####\n# # #\n#####", "line 2: ' '"),
         ("\n \n", "empty"),
@@ -160,6 +161,11 @@ def test_labyrinth_writer_refuses_to_lose_things(tmp_path):
     assert not (tmp_path / "out.txt").exists()
     write_labyrinth(grid, tmp_path / "out.txt", lossy=True)
     assert (tmp_path / "out.txt").read_text() == "2 2 1 1\n2 0\n1 3\n"
+
+
+@pytest.mark.parametrize("column", [[2.5, 3.5], [25, 35]])
+def test_spreadsheet_of_one_column_is_no_text_map(read, column):
+    assert read("\n".join(map(str, column)), "a.csv").costs.T.tolist() == [column]
 
 
 def test_savetxt_and_gzip(tmp_path):

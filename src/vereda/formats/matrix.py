@@ -42,7 +42,7 @@ class _Table:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.ends: dict[str, tuple[int, int]] = {}
-        self._separator = _separator(source.lines[-1].text)
+        self._separator = _separator(source)
         self._margin = 0
         self.body = self._without_headings(source.lines)
         self._mark = self._decimal_mark()
@@ -152,7 +152,8 @@ class _Table:
                 yield from ((line.number, field) for field in self._fields(line) if "," in field)
 
 
-def _separator(row: str) -> str:
+def _separator(source: Source) -> str:
+    row = source.lines[-1].text
     for separator in ";|":
         if separator in row:
             return separator
@@ -160,7 +161,7 @@ def _separator(row: str) -> str:
         return "\t"
     if re.search(r'[^,\s"]\s+[^,\s"]', row) and not re.search(r",\s|[^\d\s],|,\d+,", row):
         return _WHITESPACE
-    return _PACKED_DIGITS if row.strip().isdigit() else ","
+    return _PACKED_DIGITS if row.strip().isdigit() and not source.is_spreadsheet else ","
 
 
 def _is_numbering(fields: list[str]) -> bool:

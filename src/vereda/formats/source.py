@@ -50,6 +50,11 @@ class Source:
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
     @property
+    def is_spreadsheet(self) -> bool:
+        """If so, a line such as 25 is one cell and not two."""
+        return self.suffix in (".csv", ".tsv")
+
+    @property
     def max_bytes(self) -> int:
         if self.max_cells is None:
             return MAX_FILE_BYTES

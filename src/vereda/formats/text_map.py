@@ -3,6 +3,7 @@
 import re
 
 from vereda.core.errors import InputError
+from vereda.formats.numerals import readings
 from vereda.formats.source import Line, Source
 from vereda.grid.grid import Grid
 
@@ -12,7 +13,7 @@ _CELL = re.compile(r"[#.0-9SGsg]")
 def is_text_map(source: Source) -> bool:
     """Whether the cells are single letters with nothing between them."""
     rows = _rows(source)
-    if not rows:
+    if not rows or (source.is_spreadsheet and readings(rows[-1].text)):
         return False
     is_separated = all(re.search(r"[^,;|\s][,;|\s]+[^,;|\s]", row.text) for row in rows[:2])
     has_zeros = any("0" in row.text for row in rows)
@@ -42,7 +43,7 @@ def _rows(source: Source) -> list[Line]:
 
 def _is_title(line: Line, width: int) -> bool:
     """A row with a slip of the hand in it must be refused, not dropped as a title."""
-    if not line.has_words:
+    if not line.has_words or (len(line.text) == width and len(set(line.text)) == 1):
         return False
     is_like_a_row = len(line.text) == width or " " not in line.text
     return not (is_like_a_row and 2 * len(_CELL.findall(line.text)) >= len(line.text))

@@ -209,7 +209,7 @@ class _Meaning:
             layers = [each for name in layer_names for each in self._layers_named(name)]
         self._of_layer.update(dict.fromkeys(layers, math.inf))
         for gid in wall_tiles or []:
-            self._of_tile[whole_number("wall_tiles", gid)] = math.inf
+            self._of_tile[whole_number("wall_tiles", gid, 1)] = math.inf
         for name in names:
             for table, key, value in self._holders_of(name):
                 is_true = str(value).strip().lower() not in ("false", "no", "0", "0.0", "")

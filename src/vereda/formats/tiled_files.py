@@ -19,6 +19,7 @@ from vereda.formats.files import MEGABYTE, read_text
 from vereda.formats.source import Source, excerpt
 
 MAX_TILED_BYTES = 128 * MEGABYTE
+MAX_DESCRIBED_TILES = 500_000
 COLLISION_SHAPES = "collision shapes"
 """The property that stands for shapes drawn on a tile in Tiled's collision editor."""
 
@@ -51,6 +52,7 @@ class Layer:
 
     def __init__(self, source: Source, node: Node, group: "Layer | None") -> None:
         self._source, self._node = source, node
+        self._templates: dict[str, Node] = {}
         self.kind: str = node.tag if _is_xml(node) else node["type"].replace("tilelayer", "layer")
         self.names: tuple[str, ...] = (*(group.names if group else ()), str(node.get("name", "")))
         self.properties: dict[str, Any] = (group.properties if group else {}) | _properties(node)
@@ -126,7 +128,9 @@ class Layer:
         own = dict(node.attrib if _is_xml(node) else node)
         shape = node
         if reference := own.pop("template", None):
-            template = load(self._source.companion(reference, "template"))
+            if reference not in self._templates:
+                self._templates[reference] = load(self._source.companion(reference, "template"))
+            template = self._templates[reference]
             shape = template.find("object") if _is_xml(template) else template["object"]
         fields = {**(shape.attrib if _is_xml(shape) else shape), **own, "id": 0, "template": ""}
         fields = {"width": 0, "height": 0, "rotation": 0, **_JSON_DEFAULTS, **fields, "visible": 1}
@@ -164,6 +168,7 @@ def tile_properties(source: Source, tiled_map: Node, *, required: bool) -> dict[
     """
     found: dict[int, dict[str, Any]] = {}
     loaded: dict[object, Node] = {}
+    described = 0
     for tileset in _children(tiled_map, "tileset"):
         first_gid = int(tileset.get("firstgid"))
         if reference := tileset.get("source"):
@@ -174,9 +179,14 @@ def tile_properties(source: Source, tiled_map: Node, *, required: bool) -> dict[
                 loaded[file.path] = load(file)
             tileset = loaded[file.path]
         # JSON from before Tiled 1.2 keeps them in a table of their own.
-        for tile_id, properties in tileset.get("tileproperties", {}).items():
+        table, tiles = tileset.get("tileproperties", {}), _children(tileset, "tile")
+        described += len(table) + len(tiles)
+        if described > MAX_DESCRIBED_TILES:
+            raise source.error(
+                f"its tilesets list over the limit of {MAX_DESCRIBED_TILES:,} tiles."
+            )
+        for tile_id, properties in table.items():
             found[first_gid + int(tile_id)] = dict(properties)
-        tiles = _children(tileset, "tile")
         for tile in [] if isinstance(tiles, dict) else tiles:
             properties = _properties(tile)
             shapes = tile.find("objectgroup") if _is_xml(tile) else tile.get("objectgroup")

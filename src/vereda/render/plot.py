@@ -143,4 +143,4 @@ def _title(result: Result | None) -> str:
         Status.UNREACHABLE: "no path",
         Status.STOPPED: "stopped",
     }[result.status]
-    return f"{name}: {outcome}, {result.expanded:,} expanded"
+    return f"{name}: {outcome} ({result.expanded:,} expanded)"

@@ -1,5 +1,6 @@
 """`vereda compare`: several algorithms on one query."""
 
+import math
 import re
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_MAX_NODES = 10_000
 # A search this short is run again, so that its time holds no loading or table building.
 _REPEAT_BELOW_SECONDS = 1.0
+_QUIET_CELLS = 1000
 
 AlgorithmsOption = Annotated[
     list[str] | None,
@@ -85,7 +87,8 @@ def command(
             results[name] = _run(query, _keywords(name, arguments))
         except InputError as refusal:
             skipped[name] = str(refusal)
-        report("Comparing", index + 1, len(names))
+        if math.prod(query.grid.shape) > _QUIET_CELLS:
+            report("Comparing", index + 1, len(names))
     if not results:
         raise InputError(skipped[names[0]])
     if as_json:
@@ -135,7 +138,8 @@ def _print_table(map_file: str, results: dict[str, Result], skipped: dict[str, s
             _verdict(result),
         )
     output.print(table)
-    notes = [f"Skipped {summary.algorithm_title(name)}: {why}" for name, why in skipped.items()]
+    # A refusal gives its reason first, and then advice that is meant for a single search.
+    notes = [f"Skipped {name}: {why.split('. ')[0].rstrip('.')}." for name, why in skipped.items()]
     if is_builtin(map_file):
         notes.append(BUILTIN_MAPS[map_file].notice)
     if notes:
