@@ -103,3 +103,7 @@ def test_every_view_fits_a_phone_and_names_its_controls(visit):
         assert not re.findall(
             r"- (?:button|combobox|textbox|slider|radio|checkbox)(?! \"|group)", controls
         )
+    user.tab("watch")
+    for width in (761, 961, 1100):  # the narrowest of each wider layout
+        user.page.set_viewport_size({"width": width, "height": 740})
+        assert user.wait().page.evaluate("() => document.documentElement.scrollWidth") == width

@@ -95,7 +95,8 @@ def test_bad_files_leave_the_drawing(user):
         ("hex.json", hexes, "hexagons"),
         ("big.txt", "." * (17 << 20), "at most 16 MB"),
     ]:
-        user.open({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        in_memory = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        user.open(in_memory if "<" in name else written(user, name, text))
         assert cause in user.error()
     assert scene_text(user.scene()) == work
 

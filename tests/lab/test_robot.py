@@ -36,7 +36,7 @@ def test_a_drive_through_unknown_walls(user):
     plans = [r["plan"] for r in drive_to_the_goal(Trip(vereda.read_grid("wall"), 3)) if r["plan"]]
     user.tab("robot")
     assert user.number("#robot-repair", "cost") == user.number("#robot-afresh", "cost") == 11
-    assert user.colour((4, 7)) == user.palette("hidden-wall")
+    assert user.colour((2, 7)) == user.palette("hidden-wall")
     user.choose("#robot-speed", 200)
     user.click("#drive")
     user.page.wait_for_selector("#robot-status:text('Arrived')")

@@ -14,15 +14,16 @@ LINES = {"expanded": "take", "improved": "improve", "opened": "open", "forgotten
 
 _WALK_THE_TIMELINE = """async (steps) => {
   const { watch } = await import("./js/views/watch.js");
+  const text = (node) => node.textContent.replaceAll("\\u00a0", " ");
   return steps.map((step) => {
     watch.player.jump(step);
     watch.draw(0);
     const rows = [...document.querySelectorAll("#front tr:not(.vacant)")];
     return {
-      sentence: document.querySelector("#sentence").textContent,
+      sentence: text(document.querySelector("#sentence")),
       line: document.querySelector("#pseudocode [aria-current]")?.dataset.line,
       count: document.querySelector("#open-count").textContent,
-      front: rows.map((row) => [row.cells[0].textContent, row.cells[3].textContent]),
+      front: rows.map((row) => [text(row.cells[0]), text(row.cells[3])]),
     };
   });
 }"""
@@ -54,7 +55,7 @@ def test_the_player(user):
 
     user.click(PLAYER("play"))
     user.page.wait_for_selector("#pseudocode [data-line=goal][aria-current]")
-    assert user.colour((4, 12), down=0, across=0.4) == "#b9793f"  # the capybara has arrived
+    assert user.colour((4, 12), down=0.22, across=-0.25) == "#b9793f"  # the capybara has arrived
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "greedy", "bfs", "bidirectional"])

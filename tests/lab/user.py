@@ -89,7 +89,7 @@ class User:
         return parse_scene(self.download("#save-scene").read_text())
 
     def text(self, selector):
-        return self.page.text_content(selector)
+        return self.page.text_content(selector).replace("\xa0", " ")
 
     def number(self, within, part):
         text = self.text(f"{within} [data-part={part}]")

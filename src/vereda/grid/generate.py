@@ -35,7 +35,8 @@ def generate_grid(kind: str, rows: int, cols: int, seed: int = 0) -> Grid:
 def _noise(rows: int, cols: int, seed: int) -> Costs:
     # NumPy's Generator may change its numbers between releases; the Mersenne Twister will not.
     words = np.frombuffer(random.Random(seed).randbytes(4 * rows * cols), dtype="<u4")
-    return (words.reshape(rows, cols) + 1.0) / 2**32
+    noise: Costs = (words.reshape(rows, cols) + 1.0) / 2**32
+    return noise
 
 
 def _maze(noise: Costs) -> Costs:
@@ -55,7 +56,7 @@ def _maze(noise: Costs) -> Costs:
 
 def _looped_maze(noise: Costs) -> Costs:
     costs = _maze(noise)
-    rows, cols = np.indices(noise.shape, sparse=True)
+    rows, cols = np.indices(noise.shape)
     costs[((rows + cols) % 2 == 1) & (noise > 1 - _LOOP_SHARE)] = 1
     return costs
 

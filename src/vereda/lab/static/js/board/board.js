@@ -76,8 +76,8 @@ export class Board {
   }
 
   #visibleSpan({ size, left, top }) {
-    // Cells smaller than a pixel are sampled, so the work never exceeds the board's area.
-    const stride = Math.max(1, Math.ceil(1 / (size * devicePixelRatio)));
+    // Cells smaller than a pixel are sampled, so the board's area bounds the work.
+    const stride = Math.max(1, Math.round(1 / (size * devicePixelRatio)));
     const first = (edge) => Math.max(0, Math.floor(-edge / size / stride) * stride);
     return {
       stride,

@@ -17,12 +17,13 @@ export function drawWalker({ context, size, centreOf }, path, seconds) {
   const length = legs.reduce((sum, leg) => sum + leg);
   const duration = Math.min(length / size / CELLS_A_SECOND, LONGEST_WALK);
   const share = prefersStillness.matches ? 1 : Math.max(0, Math.min(1, seconds / duration));
-  let [leg, rest] = [0, share * length];
+  const scale = Math.max(13, Math.min(size * 0.9, 26));
+  // It stops just short, to leave the goal's flag in sight.
+  let [leg, rest] = [0, share * Math.max(0, length - 1.5 * scale)];
   while (leg < legs.length - 1 && rest > legs[leg]) rest -= legs[leg++];
   const [from, to] = [points[leg], points[leg + 1]];
   const [x, y] = [0, 1].map((axis) => from[axis] + ((to[axis] - from[axis]) * rest) / legs[leg]);
   const ahead = points.slice(leg + 1, leg + 9).find(([aheadX]) => aheadX !== from[0]);
-  const scale = Math.max(13, Math.min(size * 0.9, 26));
   context.save();
   context.translate(x, y - scale * 0.6);
   context.scale(ahead && ahead[0] < from[0] ? -scale : scale, scale);

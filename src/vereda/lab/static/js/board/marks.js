@@ -14,26 +14,26 @@ export function drawRoute({ context, size, centreOf }, cells, colour, { dashed =
   const width = Math.max(2.5, Math.min(size * 0.26, 5.5)) * (dashed ? 0.65 : 1);
   context.beginPath();
   for (const cell of cells) context.lineTo(...centreOf(cell));
+  context.setLineDash(dashed ? [width, width * 2.5] : []);
   context.strokeStyle = colours.floor;
-  context.lineWidth = width + 2.5;
+  context.lineWidth = width + (dashed ? 1.5 : 2.5);
   context.globalAlpha = 0.8;
   context.stroke();
   context.globalAlpha = 1;
-  context.setLineDash(dashed ? [width, width * 2] : []);
   context.strokeStyle = colour;
   context.lineWidth = width;
   context.stroke();
   context.setLineDash([]);
 }
 
-export function drawOutline({ context, size, centreOf }, cell, colour) {
+export function drawOutline({ context, size, centreOf }, cell, colour, weight = 2.5) {
   const [x, y] = centreOf(cell);
   const half = Math.max(size / 2, 5);
   context.beginPath();
   context.roundRect(x - half, y - half, 2 * half, 2 * half, Math.min(5, half / 2));
   for (const [style, width] of [
-    [colours.floor, 5],
-    [colour, 2.5],
+    [colours.floor, 2 * weight],
+    [colour, weight],
   ]) {
     context.strokeStyle = style;
     context.lineWidth = width;

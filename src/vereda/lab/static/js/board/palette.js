@@ -7,6 +7,7 @@ const NAMES = [
   "floor",
   "wall",
   "rough",
+  "shade",
   "smooth",
   "open",
   "on-open",
@@ -45,11 +46,17 @@ export function blend(from, to, share) {
   return 0xff000000 | (redBlue & 0xff00ff) | (green & 0xff00);
 }
 
+const roughness = (cost) => 1 - 1 / Math.sqrt(cost);
+
 export function groundPixel(cost) {
   if (cost === 1) return pixels.floor;
-  if (cost > 1) return blend(pixels.floor, pixels.rough, 1 - 1 / Math.sqrt(cost));
+  if (cost > 1) return blend(pixels.floor, pixels.rough, roughness(cost));
   return blend(pixels.floor, pixels.smooth, 1 - cost);
 }
 
-/** `pixel` laid over a cell, so that its terrain still shows. */
-export const tinted = (cost, pixel) => (cost === 1 ? pixel : blend(groundPixel(cost), pixel, 0.55));
+/** `pixel` laid over a cell. Terrain shades it, because mixing blue with brown would give grey. */
+export function tinted(cost, pixel) {
+  if (cost === 1) return pixel;
+  if (cost > 1) return blend(pixel, pixels.shade, 0.6 * roughness(cost));
+  return blend(pixel, groundPixel(cost), 0.45);
+}

@@ -14,7 +14,7 @@ const ARROWS_FROM = 22; // pixels a cell
 const CROSSES_FROM = 6;
 const STRIPE_PIXELS = 2.5;
 
-/** `walked` is the seconds since the timeline ended. */
+/** `walked` is the seconds since the timeline ended. Returns the board's pen. */
 export function drawSearch(board, run, step, walked) {
   const { size } = camera.view(board);
   const shown = shownLayers();
@@ -35,6 +35,7 @@ export function drawSearch(board, run, step, walked) {
   drawSelection(pen);
   drawEnds(pen);
   if (step === replay?.length && shown.path) drawWalker(pen, run.path, walked);
+  return pen;
 }
 
 function drawRoutes(pen, { replay, path }, step, shown) {

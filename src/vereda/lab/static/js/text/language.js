@@ -22,7 +22,7 @@ export const titleOf = (key, otherwise) => (has(key) ? t(key) : otherwise);
 
 export const format = (number) => numbers.format(number);
 
-export const cellName = (cell, cols) => `(${Math.floor(cell / cols)}, ${cell % cols})`;
+export const cellName = (cell, cols) => `(${Math.floor(cell / cols)},\u00a0${cell % cols})`;
 
 /** Calls `listener` now, and whenever the language changes. */
 export function onLanguage(listener) {

@@ -4,13 +4,15 @@ import { byId, element, partsOf, setText } from "../app/dom.js";
 import { coalesced } from "../app/notice.js";
 import { Player } from "../app/player.js";
 import { Board } from "../board/board.js";
+import { drawOutline } from "../board/marks.js";
+import { colours } from "../board/palette.js";
 import { scene } from "../map/scene.js";
 import { select } from "../map/tools.js";
 import { drawSearch } from "../search/drawing.js";
 import { SearchForm } from "../search/form.js";
 import { Front, FRONT_SIZE } from "../search/front.js";
 import { Inspector } from "../search/inspector.js";
-import { showLegendFor } from "../search/legend.js";
+import { showLegendFor, shownLayers } from "../search/legend.js";
 import { narrate, pseudocodeOf } from "../search/narration.js";
 import { algorithmTitle, ifItFits, runSearches } from "../search/runs.js";
 import { captionOf, showVerdict } from "../search/verdict.js";
@@ -53,7 +55,10 @@ export const watch = {
   draw(now) {
     player.tick(now);
     const [run, step] = [ifItFits(this.run), player.position];
-    drawSearch(board, run, step, player.secondsAtRest(now));
+    const pen = drawSearch(board, run, step, player.secondsAtRest(now));
+    const hasJustOpened = run?.replay?.isOpen(step - 1) && !player.isAtEnd;
+    if (hasJustOpened && shownLayers().current)
+      drawOutline(pen, run.replay.cell[step - 1], colours.ink, 1.25);
     board.caption = captionOf(algorithmTitle(scene.searches[0].algorithm), run);
     showVerdict(parts, run, step);
     showLegendFor([run]);
