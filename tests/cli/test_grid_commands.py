@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from typer.testing import CliRunner
 
+from vereda import read_grid
 from vereda.cli.app import app
 from vereda.core.catalogue import CATALOGUE
 from vereda.render import palette
@@ -97,6 +98,14 @@ def test_plot_shows_the_explored_area_and_changes_no_answer(options):
     assert {**plain, "seconds": 0} == {**plotted, "seconds": 0}
     image = np.array(Image.open("a.png"))
     assert (image == palette.EXPANDED).all(axis=-1).sum() > 2000
+
+
+def test_index_is_not_shown_as_a_search_that_did_not_run():
+    grid = read_grid("swamp")
+    grid.prepare()
+    grid.save("a.vereda")
+    assert "o expanded" not in run("solve a.vereda --plot a.gif").stdout
+    assert "o expanded" in run("solve a.vereda -a astar").stdout
 
 
 def test_solve_in_metres(data):

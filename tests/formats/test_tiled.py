@@ -193,6 +193,11 @@ def test_packed_layers_are_bounded(tmx, size, compression, content, message):
         read_grid(tmx(f'<layer name="Walls" width="{size}" height="{size}">{data_element}</layer>'))
 
 
+def test_public_staggered_isometric_map_is_refused(data):
+    with pytest.raises(InputError, match="staggered isometric"):
+        read_grid(data / "tiled/tiled-examples/isometric_staggered_grass_and_water.tmx")
+
+
 def test_public_collision_layer(data):
     file = data / "tiled/manaworld/maps/001-1.tmx"
     text = re.search(r'name="Collision".*?csv">(.*?)</data>', file.read_text(), re.DOTALL)[1]

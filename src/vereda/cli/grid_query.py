@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from vereda.cli.summary import flag_for
 from vereda.core.errors import InputError
+from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.points import XY
 from vereda.core.result import Result
 from vereda.formats.grids import read_grid
@@ -30,6 +31,9 @@ class Query:
 
     def trace(self, result: Result, options: Mapping[str, Any]) -> Any:
         """The events of the search that gave `result`, which ran untraced to keep its time true."""
+        if self.grid.is_prepared and SearchOptions(**_search_part(options)).algorithm == "auto":
+            # A traced search never uses the index, so it would show other work than was done.
+            return []
         again = {**options, "algorithm": result.algorithm, "trace": True, "time_limit": None}
         if result.reason == "time_limit":
             again["max_expansions"] = result.expanded
@@ -46,6 +50,10 @@ def read_query(arguments: Mapping[str, Any]) -> Query:
     starts = _ends(grid, "--from", arguments["start"], arguments["start_xy"], grid.start)
     goals = _ends(grid, "--to", arguments["goal"], arguments["goal_xy"], grid.goal)
     return Query(grid, starts, goals)
+
+
+def _search_part(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in SearchKeywords.__annotations__ if name in options}
 
 
 def _reading_options(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from vereda.cli.console import errors, output
 from vereda.cli.grid_query import Query
-from vereda.core.catalogue import CATALOGUE
 from vereda.core.result import Result
 from vereda.render import terminal
 
@@ -27,8 +26,7 @@ def show_search(
     in_terminal = in_terminal and terminal.fits(query.grid, output.width)
     if not (in_terminal or plot_file):
         return
-    # A prepared index explores no cells.
-    trace = query.trace(found, options) if found.algorithm in CATALOGUE else []
+    trace = query.trace(found, options)
     starts, goals = query.cells(query.starts), query.cells(query.goals)
     if plot_file:
         from vereda.render.plot import plot

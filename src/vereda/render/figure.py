@@ -94,7 +94,7 @@ class Figure:
         if len(path) < 2:
             return []
         # Thin enough on a fine map not to hide the corridors that it winds through.
-        width = max(0.2 * self.layout.cell, 2.5 if len(path) < 2000 else 1.2)
+        width = max(0.2 * self.layout.cell, 2.5 if len(path) < 2000 else 1.5, self.width / 600)
         points = self._place(path)
         return [Stroke(points, palette.PAPER, width * 1.6), Stroke(points, palette.PATH, width)]
 
