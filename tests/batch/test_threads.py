@@ -60,6 +60,19 @@ def test_workers_run_at_the_same_time():
     assert len(met) == 3
 
 
+def test_an_exit_on_another_thread_leaves_no_gaps():
+    exited = threading.Event()
+
+    def leave(start):
+        if threading.current_thread().name == "vereda-batch":
+            exited.set()
+            raise SystemExit
+        assert start == 0 or exited.wait(20)
+
+    with pytest.raises(SystemExit):
+        Line(leave).find_paths(pairs(50), workers=2)
+
+
 def test_a_listener_hears_one_search_at_a_time():
     threads = set()
     line = Line(lambda start: (threads.add(threading.get_ident()), time.sleep(0.001)))

@@ -150,6 +150,8 @@ def test_networkx_weights():
     ("crs", "attributes", "expected"),
     [
         ("epsg:4326", {"x": 10, "y": 50}, LatLon(50.0, 10.0)),
+        ("urn:ogc:def:crs:EPSG:6.6:4674", {"x": 10, "y": 50}, LatLon(50.0, 10.0)),
+        ("EPSG:24378", {"x": 10, "y": 50}, XY(10.0, 50.0)),
         ("EPSG:32723", {"x": 10, "y": 50}, XY(10.0, 50.0)),
         (None, {"lat": 50, "lon": 10}, LatLon(50.0, 10.0)),
         (None, {"pos": np.array([10, 50])}, XY(10.0, 50.0)),
@@ -177,6 +179,7 @@ def test_networkx_coordinates(crs, attributes, expected):
         ([(1, 2, 1), (2, 3)], {}, "differ in length"),
         (["ab"], {}, r"edges\[0\]='ab'"),
         ("edges.csv", {}, "use read_graph"),
+        ([(0, 1)], {"coordinates": np.eye(2)}, "must be a dict"),
         ([(1, 2)], {"directed": "no"}, "directed='no'"),
         ([(1, 2)], {"coordinates": {1: (0, 0)}}, "Node 2 has no coordinates"),
         ([(1, 2)], {"coordinates": {1: (0, 0), 2: (1, 2, 3)}}, "Node 2 is at"),

@@ -152,6 +152,7 @@ def test_a_saved_graph_is_read_too(tmp_path):
         ("a.csv", "1,2,3,4\n", {}, "needs a header"),
         ("a.csv", "from,to\n", {}, "no edges"),
         ("a.graphml", GRAPHML, {"weight": "lenght"}, "one of: 'length'"),
+        ("a.graphml", GRAPHML.replace("directed", "undirected"), {"directed": True}, "no direc"),
         ("a.graphml", GRAPHML[:-20], {}, "is not GraphML"),
         ("a.geojson", CROSSING, {"weight": "minuts"}, "feature 1 has no 'minuts'.*: minutes"),
         ("a.geojson", lines(([[35, 139], [35, 140]], None)), {}, r"not \[longitude, latitude\]"),

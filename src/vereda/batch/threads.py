@@ -53,7 +53,8 @@ class _Batch:
         self._workers = workers
         self._lock = threading.Lock()
         self._taken = 0
-        self.errors: dict[int, Exception] = {}
+        self._caller = threading.current_thread()
+        self.errors: dict[int, BaseException] = {}
 
     def work(self, progress: Callable[[int], None] | None = None) -> None:
         size = 1
@@ -77,9 +78,11 @@ class _Batch:
         span = slice(chunk.start, chunk.stop)
         try:
             self._answers[span] = self._job(chunk.start, self._items[span])
-        except Exception as error:
+        except BaseException as error:
             self.errors[chunk.start] = error
             self.abandon()
+            if not isinstance(error, Exception) and threading.current_thread() is self._caller:
+                raise  # Ctrl-C does not wait for the other threads.
 
     def abandon(self) -> None:
         with self._lock:

@@ -69,6 +69,8 @@ def read_graph(
             raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
         return space
     edges = _read_edges(kind, file, coordinates, weight, source, target)
+    if directed and edges.two_way is True:
+        raise InputError(f"The edges of {file} have no direction. Leave out directed=True.")
     return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
 
 

@@ -13,6 +13,11 @@ from vereda.graph.names import Names
 
 MAX_COORDINATE = 1e100
 
+# EPSG's geographic systems are mostly in the 4000s. The others are newer national ones.
+_IN_DEGREES = re.compile(
+    r"crs:?84|longlat|latlong|^wgs ?84$|^geog|^(\S*[:/#])?(4\d{3}|6318|6668|7844)$"
+)
+
 
 class Placement(NamedTuple):
     """`points[id]` is a node's (lat, lon) if `geographic`, and otherwise its (x, y)."""
@@ -37,6 +42,8 @@ class Placement(NamedTuple):
 
 def place(names: Names, coordinates: Mapping[Any, Any]) -> Placement:
     """The placement that gives each node `coordinates[name]`: a LatLon, or else an (x, y)."""
+    if not isinstance(coordinates, Mapping):
+        raise InputError("coordinates= must be a dict from each node's name to its point.")
     nodes = names.array.tolist()
     for name in nodes:
         if name not in coordinates:
@@ -72,9 +79,7 @@ def checked_placement(names: Names, points: NDArray[np.float64], geographic: boo
 
 def is_in_degrees(reference_system: object) -> bool:
     """Whether a name such as `epsg:4326` means longitude and latitude, and not a projection."""
-    # EPSG keeps the codes 4000 to 4999 mainly for geographic systems.
-    pattern = r"crs:?84|longlat|latlong|^wgs ?84$|^geog|^4\d{3}$|^\S*epsg\W+4\d{3}$"
-    return re.search(pattern, str(reference_system).lower()) is not None
+    return _IN_DEGREES.search(str(reference_system).lower()) is not None
 
 
 def great_circle_metres(

@@ -49,8 +49,6 @@ def edges_from_list(
     nodes: Iterable[Any],
     coordinates: Mapping[Any, Any] | None,
 ) -> Edges:
-    if not (coordinates is None or isinstance(coordinates, Mapping)):
-        raise InputError("coordinates= must be a dict from each node's name to its point.")
     rows = _rows(edges)
     starts, ends = [row[0] for row in rows], [row[1] for row in rows]
     costs = [row[2] if len(row) == 3 else 1 for row in rows]
@@ -58,7 +56,8 @@ def edges_from_list(
     def where(index: int) -> str:
         return f"edges[{index}], from {starts[index]!r} to {ends[index]!r}"
 
-    named = named_edges(starts, ends, costs, where, [*nodes, *(coordinates or ())])
+    placed = coordinates if isinstance(coordinates, Mapping) else ()
+    named = named_edges(starts, ends, costs, where, [*nodes, *placed])
     placement = None if coordinates is None else place(named.names, coordinates)
     return named._replace(two_way=is_two_way(directed), placement=placement)
 
