@@ -30,6 +30,7 @@ def access(tags, keys=("motorcar", "motor_vehicle", "vehicle", "access")):
 
 def is_drivable(tags):
     invited = access(tags, ("motorcar", "motor_vehicle", "vehicle")) in OPEN | LOCAL
+    invited &= tags.get("highway") in ("track", "pedestrian") or tags.get("route") == "ferry"
     return (
         (tags.get("highway") in ROADS or invited)
         and access(tags) not in SHUT
