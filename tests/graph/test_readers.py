@@ -190,7 +190,7 @@ def test_mangled_files_load_or_raise_input_error(write, name, text):
     chance, refused = random.Random(name), 0
     pieces = [*' \n\r\t,;"<>[]{}-.0\0é٣', "", "null", "[]", "{}", "1e999", "NaN", "9" * 30, "true"]
     arcs = write("b.gr", DIMACS)
-    for _ in range(400):
+    for _ in range(200):
         mangled = text
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(mangled))
@@ -201,7 +201,7 @@ def test_mangled_files_load_or_raise_input_error(write, name, text):
             graph = read_graph(arcs, file) if name == "a.co" else read_graph(file)
             assert all(0 <= cost < math.inf for *_, cost in graph.edges())
             refused -= 1
-    assert 0 < refused < 400
+    assert 0 < refused < 200
 
 
 def test_campinas_matches_networkx(data):

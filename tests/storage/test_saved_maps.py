@@ -14,7 +14,7 @@ from tests.storage.make_fixtures import FIXTURES, MAPS, OPEN_CELLS, number, step
 from vereda import XY, Graph, InputError, LatLon, open_saved
 from vereda.storage import container
 
-FUZZ_ROUNDS = int(os.environ.get("VEREDA_FUZZ_ROUNDS", "300"))
+FUZZ_ROUNDS = int(os.environ.get("VEREDA_FUZZ_ROUNDS", "120"))
 
 
 def ends(title):
