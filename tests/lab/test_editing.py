@@ -57,6 +57,7 @@ def test_the_answer_follows_a_stroke_before_it_ends(user):
     user.page.mouse.move(*user.point((8, 7)))
     user.wait()
     assert user.text("#watch-result .verdict") == "No path leads to the goal."
+    assert user.number("#watch-result", "expanded") == 9 * 7  # the flood is shown, not skipped
 
 
 def test_rules_and_size(user):

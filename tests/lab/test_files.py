@@ -39,7 +39,7 @@ def test_a_scene_is_saved_unchanged_and_solve_reads_it(user):
     with user.page.expect_file_chooser() as chooser:
         user.page.click("#open")
     chooser.value.set_files(SCENE_V1)
-    user.page.wait_for_selector("#notice:visible")
+    user.page.wait_for_selector("#notice-text:has-text('Opened')", state="attached")
     saved = user.download("#save-scene")
     assert json.loads(saved.read_text()) == json.loads(SCENE_V1.read_text())
     solved = subprocess.check_output([sys.executable, "-m", "vereda", "solve", saved, "--json"])

@@ -73,7 +73,7 @@ class User:
         file = self.folder / "given.json"
         file.write_text(scene_text(Scene(grid, searches)))
         self.open(file)
-        self.click("#notice-close")
+        self.page.dispatch_event("#notice-close", "click")  # it may have gone by itself
 
     def download(self, *buttons):
         self.page.click("#save-menu summary")

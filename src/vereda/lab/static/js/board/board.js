@@ -77,7 +77,8 @@ export class Board {
 
   #visibleSpan({ size, left, top }) {
     // Cells smaller than a pixel are sampled, so the board's area bounds the work.
-    const stride = Math.max(1, Math.round(1 / (size * devicePixelRatio)));
+    // The stride is odd, because every second cell of a maze may be a wall.
+    const stride = Math.floor(1 / (size * devicePixelRatio)) | 1;
     const first = (edge) => Math.max(0, Math.floor(-edge / size / stride) * stride);
     return {
       stride,

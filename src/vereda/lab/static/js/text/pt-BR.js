@@ -169,6 +169,7 @@ export default {
   "code.take.ida": "aprofunde enquanto {priority} ≤ limite",
   "code.goal": "se é o destino: devolva o caminho",
   "code.goal.bidirectional": "se nada supera o encontro: pare",
+  "code.goal.ida": "se é o destino: guarde o caminho",
   "code.each": "para cada vizinha:",
   "code.each.jps": "para cada ponto de salto à vista:",
   "code.open": "se é nova: abra-a",
@@ -182,13 +183,15 @@ export default {
   "code.fail": "não há caminho",
   "step.before": "Nada aconteceu ainda. Reproduza, ou avance um passo.",
   "step.start": "Abriu o início, {cell}. Chegar lá não custa nada: g = {g}.",
-  "step.start.ida": "Começou uma rodada pelo início, {cell}. Cada rodada admite um f maior.",
+  "step.start.ida": "Começou uma rodada pelo início, {cell}, com outro limite de f.",
   "step.startBackward": "Abriu o destino, {cell}, para buscar também a partir dele.",
   "step.take": "Fechou {cell}: nenhuma célula aberta tem f menor que o dela, {f}.",
   "step.take.dijkstra": "Fechou {cell}: nenhuma célula aberta tem custo menor que o dela, g = {g}.",
   "step.take.greedy":
     "Fechou {cell}: nenhuma célula aberta parece mais perto do destino que ela, com h = {h}.",
   "step.take.bfs": "Fechou {cell}, que esperava há mais tempo.",
+  "step.take.bidirectional":
+    "Fechou {cell}: nenhuma célula aberta do seu lado tem f menor que o dela, {f}.",
   "step.take.ida": "Seguiu para {cell}, cujo f = {f} está dentro do limite.",
   "step.open":
     "Abriu {cell} a partir de {parent}: chegar lá custa g = {g}, e faltam cerca de h = {h}.",
@@ -201,6 +204,7 @@ export default {
   "step.goal":
     "Chegou ao destino. Seguir o pai de cada célula até o início dá um caminho de custo {cost}.",
   "step.goal.bidirectional": "Os dois lados se encontraram, em um caminho de custo {cost}.",
+  "step.goal.ida": "Nada mais pode superar o caminho achado, de custo {cost}.",
   "step.stopped": "Interrompida pelo orçamento após {count} expansões.",
   "step.fail": "Não resta célula para tentar, então o destino é inalcançável.",
   front: "Próximas da fila",
