@@ -59,6 +59,12 @@ def test_a_bad_scene_names_its_fault(change, cause):
         parse_scene(json.dumps(json.loads(SCENE_V1.read_text()) | change))
 
 
+def test_a_scene_as_people_type_it():
+    clean = SCENE_V1.read_text()
+    typed = clean.replace("one_side", " One_Side").replace("[0, 3]", "[0.0, 3.0]")
+    assert scene_text(parse_scene(typed)) == scene_text(parse_scene(clean))
+
+
 def test_what_a_scene_cannot_hold_is_refused():
     with_portal, with_thin_wall = (vereda.Grid.from_text("S.G") for _ in range(2))
     with_portal.add_portal((0, 0), (0, 2))

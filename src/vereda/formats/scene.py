@@ -72,7 +72,7 @@ def read_scene(file: FilePath) -> Grid:
 
 def parse_scene(text: str, source: str = "The scene") -> Scene:
     try:
-        fields = json.loads(text)
+        fields = json.loads(text, parse_float=_whole_if_it_can_be)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source} is not valid JSON: {error}.") from error
     try:
@@ -134,6 +134,12 @@ def _row_text(row: NDArray[np.float64]) -> str:
     return "[" + ",".join(repr(cost).removesuffix(".0") for cost in row.tolist()) + "]"
 
 
+def _whole_if_it_can_be(text: str) -> float:
+    """Some JSON writers put 3.0 for 3."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def _check_version(fields: object) -> None:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'this is not a scene, which is an object with "format": "{FORMAT}".')
@@ -151,7 +157,9 @@ def _object(name: str, value: object, keys: Sequence[str]) -> dict[str, Any]:
     for key in value:
         if key not in keys:
             raise InputError(f"{name} has no field {key!r}. Choose from: {', '.join(keys)}.")
-    return value
+    return {
+        key: item.strip().lower() if isinstance(item, str) else item for key, item in value.items()
+    }
 
 
 def _costs(rows: object) -> NDArray[np.float64]:
@@ -167,7 +175,7 @@ def _costs(rows: object) -> NDArray[np.float64]:
 
 
 def _rules(value: object) -> dict[str, Any]:
-    rules = dict(_object('"rules"', value, _RULES))
+    rules = _object('"rules"', value, _RULES)
     if "moves" in rules:
         whole_number("moves", rules["moves"])
     if "step_costs" in rules:
@@ -178,7 +186,13 @@ def _rules(value: object) -> dict[str, Any]:
 def _numbers(name: str, value: object, count: int) -> tuple[float, ...]:
     if not isinstance(value, list) or len(value) != count:
         raise InputError(f"{name}={value!r} must be a list of {count} numbers.")
-    return tuple(number(name, item, -math.inf) for item in value)
+    return tuple(_finite(name, item) for item in value)
+
+
+def _finite(name: str, value: Any) -> float:
+    if type(value) not in (int, float) or not math.isfinite(value):
+        raise InputError(f"{name} holds {value!r}, which must be a finite number.")
+    return float(value)
 
 
 def _cell(name: str, value: object, shape: tuple[int, int]) -> tuple[int, int] | None:
@@ -200,4 +214,4 @@ def _frame(value: object, rows: int) -> WorldFrame | None:
     if resolution == 0:
         raise InputError("resolution=0 must be the side of a cell in metres, above 0.")
     origin = XY(*_numbers("origin", frame.get("origin"), 2))
-    return WorldFrame(resolution, origin, number("yaw", frame.get("yaw", 0.0), -math.inf), rows)
+    return WorldFrame(resolution, origin, _finite("yaw", frame.get("yaw", 0.0)), rows)
