@@ -1,4 +1,4 @@
-"""Weighted terrain, 4-way: paths beside pyastar2d, and whole fields beside scikit-image and tcod."""
+"""Weighted terrain, 4-way: paths beside pyastar2d, whole fields beside scikit-image and tcod."""
 
 import numpy as np
 import pyastar2d
