@@ -1,5 +1,6 @@
 """Batches on real maps: eight threads, and a local cluster of two worker processes."""
 
+import itertools
 import os
 import random
 import signal
@@ -46,6 +47,13 @@ def client():
 def test_eight_threads_give_the_answers_of_one(graph, options):
     alone = [outcome(graph.find_path(*pair, **options)) for pair in PAIRS]
     assert [*map(outcome, graph.find_paths(PAIRS, workers=8, **options))] == alone
+
+
+def test_a_batch_of_paths_too_long_for_its_buffers():
+    line = Graph.from_edges(itertools.pairwise(range(20_000))).prepare()
+    pairs = [(start, 19_999 if start % 3 else 5) for start in range(100)]
+    paths = [result.path for result in line.find_paths(pairs, workers=1)]
+    assert paths == [list(range(start, goal + 1)) for start, goal in pairs]
 
 
 def test_a_cluster_gives_the_same_answers(graph, client, tmp_path):

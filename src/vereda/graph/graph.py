@@ -178,6 +178,14 @@ class Graph(BatchSpace):
         points = self._network.points
         return None if points is None else Placement(points, self._network.geographic)
 
+    def _find_each(self, pairs: Sequence[Any], options: dict[str, Any]) -> list[Any]:
+        ids: list[Any] = [
+            (self._names.find(start), self._names.find(goal)) for start, goal in pairs
+        ]
+        if options or any(None in pair for pair in ids):
+            return super()._find_each(pairs, options)
+        return self._network.find_each(ids, self._names.array)
+
     def _matrix_rows(self, targets: Sequence[Any]) -> MatrixRows:
         ids = [self._id(f"targets[{index}]: node", name) for index, name in enumerate(targets)]
         rows = self._network.matrix_rows(ids)

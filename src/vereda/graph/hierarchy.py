@@ -81,12 +81,15 @@ class Hierarchy:
             if length != NEEDS_ROOM:
                 break
             scratch = self.enlarged(scratch)
-        ids = scratch.path[:length]
-        if self._has_free_edges:
-            ids = _without_loops(ids)
-        path = (ids if names is None else names.take(ids)).tolist()
+        path = self.named(scratch.path[:length], names)
         self.give_back(scratch)
         return path, cost, expanded, generated
+
+    def named(self, ids: Array, names: Array | None) -> list[Any]:
+        if self._has_free_edges:
+            ids = _without_loops(ids)
+        path: list[Any] = (ids if names is None else names.take(ids)).tolist()
+        return path
 
     def matrix_rows(self, targets: Sequence[Ends]) -> Callable[[Sequence[Ends]], Array]:
         """Each target leaves its cost at every node that it climbs to, for the sources to find."""

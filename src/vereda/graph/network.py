@@ -16,6 +16,7 @@ from vereda.core.result import Result, Status
 from vereda.graph import network_search
 from vereda.graph.arcs import Arcs
 from vereda.graph.hierarchy import Hierarchy
+from vereda.graph.hierarchy_batch import route_each
 from vereda.graph.network_problem import problem_on
 from vereda.graph.saved_landmarks import landmarks_from_arrays, landmarks_to_arrays
 from vereda.graph.searchable import End, Searchable, as_costs
@@ -84,6 +85,12 @@ class Network(Searchable):
         if isinstance(index, Landmarks) and may_use_index:
             options = replace(options, heuristic="landmarks")
         return network_search.find(self, as_costs(source), as_costs(target), options, names)
+
+    def find_each(self, pairs: Sequence[tuple[int, int]], names: Array) -> list[Result]:
+        """`find_path` with no options, for each pair of ids."""
+        if isinstance(self._index, Hierarchy):
+            return route_each(self._index, pairs, names)
+        return [self.find_path(source, target, None, names) for source, target in pairs]
 
     def problem(
         self,
