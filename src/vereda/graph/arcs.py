@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vereda.kernels.arrays import Array, first_at_least, unsigned
+from vereda.kernels.arrays import Array, first_at_least, signed, unsigned
 from vereda.kernels.jit import inline_methods
 from vereda.kernels.workspace import NO_MOVE, set_successor
 
@@ -61,8 +61,8 @@ class ArcSpace(NamedTuple):
 
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         arcs, g = self.arcs, nodes[unsigned(node)].g
-        first = np.int64(arcs.first[unsigned(node)])
-        count = np.int64(arcs.first[unsigned(node + 1)]) - first
+        first = signed(arcs.first[unsigned(node)])
+        count = signed(arcs.first[unsigned(node + 1)]) - first
         for index in range(count):
             arc = unsigned(first + index)
             set_successor(out[index], arcs.heads[arc], node, g + arcs.costs[arc], NO_MOVE)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vereda.kernels.arrays import Array, record, unsigned
+from vereda.kernels.arrays import Array, record, signed, unsigned
 from vereda.kernels.heap import ENTRY, heap_drop_first, heap_push
 from vereda.kernels.jit import inline, kernel
 from vereda.kernels.workspace import NODE
@@ -94,7 +94,7 @@ def _span(edges: Edges, scratch: Scratch, node: int, side: int) -> tuple[Any, An
 def settle_next(edges: Edges, scratch: Scratch, side: int) -> int:
     """Take one node from a side's heap. Returns it, or -1 if no cheapest path climbs through it."""
     heap, labels, tally = scratch.heaps[side], scratch.labels, scratch.tally[0]
-    g, node, stamp = heap[0].key, np.int64(heap[0].node), tally.stamp
+    g, node, stamp = heap[0].key, signed(heap[0].node), tally.stamp
     heap_drop_first(heap, scratch.sizes[side])
     scratch.sizes[side] -= 1
     if g > labels[unsigned(node), side].g:
@@ -142,8 +142,8 @@ def _unpack(edges: Edges, scratch: Scratch) -> int:
     for side in (FORWARD, BACKWARD):
         node = scratch.tally[0].peak
         while scratch.labels[node, side].parent != node:
-            below = np.int64(scratch.labels[node, side].parent)
-            edge = np.int64(_span(edges, scratch, int(below), side)[0])
+            below = signed(scratch.labels[node, side].parent)
+            edge = signed(_span(edges, scratch, int(below), side)[0])
             while edges.heads[edge] != node:
                 edge += 1
             # The stack holds twice an edge, plus one if it is walked upward.
@@ -155,7 +155,7 @@ def _unpack(edges: Edges, scratch: Scratch) -> int:
                     return NEEDS_ROOM
                 if near >= 0:
                     stack[unsigned(depth)] = 2 * (far if is_upward else near) + 1
-                    edge, is_upward, depth = np.int64(near if is_upward else far), 0, depth + 1
+                    edge, is_upward, depth = signed(near if is_upward else far), 0, depth + 1
                     continue
                 path[unsigned(length)] = edges.heads[unsigned(edge)] if is_upward else far
                 length += 1

@@ -15,7 +15,7 @@ from vereda.graph.arcs import Arcs
 from vereda.graph.climb import Edges
 from vereda.graph.shrinking import Shrinking, link_at, link_to, shrinking_from, unlink
 from vereda.graph.witness import MOST_PAIRS, Witnesses, find_shortcuts, new_witnesses
-from vereda.kernels.arrays import Array
+from vereda.kernels.arrays import Array, signed
 from vereda.kernels.jit import inline, kernel
 
 _TASK = "Building the hierarchy"
@@ -123,7 +123,7 @@ def _take_out(build: _Build, nodes: Array, position: int, threshold: float) -> i
         node = nodes[position]
         inward, outward = graph.spans[node + graph.incoming], graph.spans[node]
         effort.arcs_scanned += 1 + inward.size * outward.size // 64
-        if np.int64(inward.size) * outward.size > MOST_PAIRS:
+        if signed(inward.size) * outward.size > MOST_PAIRS:
             build.burdens[node] = np.float32(1e30)
         elif threshold == -math.inf or _importance(build, node) <= threshold:
             most_settled = 2 if threshold == -math.inf else _MOST_SETTLED
@@ -178,7 +178,7 @@ def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
     sides = 2 if graph.incoming else 1
     for side in range(sides):
         span = graph.spans[node + side * graph.incoming]
-        edge = np.int64(edges.first[sides * rank + side])
+        edge = signed(edges.first[sides * rank + side])
         edges.first[sides * rank + side + 1] = edge + span.size
         for index in range(span.size):
             link = link_at(graph, span, index)
@@ -193,7 +193,7 @@ def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
         edge_after = edges.first[sides * rank] + pairs[index, 1]
         cost, hops = before.cost + after.cost, before.hops + after.hops
         for owner, other, near, far in (
-            (np.int64(before.other), after.other, edge_before, edge_after),
+            (signed(before.other), after.other, edge_before, edge_after),
             (after.other + graph.incoming, before.other, edge_after, edge_before),
         ):
             link = link_to(graph, graph.spans[owner], other)

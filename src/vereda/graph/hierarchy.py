@@ -9,7 +9,7 @@ from vereda.graph import climb
 from vereda.graph.arcs import Arcs
 from vereda.graph.climb import BACKWARD, FORWARD, NEEDS_ROOM, Edges, Scratch, new_scratch
 from vereda.graph.contraction import contract
-from vereda.kernels.arrays import Array, first_at_least, unsigned
+from vereda.kernels.arrays import Array, first_at_least, signed, unsigned
 from vereda.kernels.jit import bind, kernel
 from vereda.storage.checks import is_partition, require, stored
 
@@ -161,7 +161,7 @@ def _is_sound(ranks: Array, edges: Edges, is_taken: Array) -> bool:
         is_taken[rank] = True
     sides = 2 if len(edges.first) > len(ranks) + 1 else 1
     for row in range(len(edges.first) - 1):
-        for edge in range(np.int64(edges.first[row]), np.int64(edges.first[row + 1])):
+        for edge in range(signed(edges.first[row]), signed(edges.first[row + 1])):
             near, far = edges.parts[edge, 0], edges.parts[edge, 1]
             has_parts = far == row // sides if near < 0 else near < edge and 0 <= far < edge
             leads_up = row // sides < edges.heads[edge] < len(ranks)

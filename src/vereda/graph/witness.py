@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vereda.graph.shrinking import Shrinking, link_at
-from vereda.kernels.arrays import Array, record, unsigned
+from vereda.kernels.arrays import Array, record, signed, unsigned
 from vereda.kernels.heap import ENTRY, heap_drop_first, heap_push
 from vereda.kernels.jit import inline
 
@@ -64,7 +64,7 @@ def _search(
     """Dijkstra round `skipped`. A target that it reaches cheaply enough is no longer wanted."""
     labels, heap, effort = witnesses.labels, witnesses.heap, witnesses.effort[0]
     stamp = effort.stamp
-    for node in (np.int64(source), np.int64(skipped)):
+    for node in (signed(source), signed(skipped)):
         labels[node].g, labels[node].wanted, labels[node].stamp = 0.0, _NOT_WANTED, stamp
     limit = _dearest_wanted(graph, labels, skipped, first)
     heap_push(heap, 0, 0.0, source, 0)

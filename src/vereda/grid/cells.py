@@ -126,4 +126,4 @@ def _short(value: float) -> str:
 
 
 def _first(mask: Array) -> Cell:
-    return divmod(int(mask.argmax()), mask.shape[1])
+    return divmod(int(mask.argmax()), int(mask.shape[1]))

@@ -75,7 +75,7 @@ class FlowField:
         """Each cell's step as (down, right), in a (rows, cols, 2) array; zero where it stays."""
         layout, following = self._layout, self._current()[1]
         ahead = np.stack(layout.cell_at(layout.unpadded(following)), axis=-1)
-        steps: Array = ahead - np.stack(np.indices(ahead.shape[:2]), axis=-1)
+        steps: Array = ahead - np.moveaxis(np.indices(ahead.shape[:2]), 0, -1)
         return steps
 
     def next_cell(self, cell: Any) -> Cell:

@@ -56,4 +56,5 @@ class WorldFrame:
         rows, cols = np.asarray(cells).reshape(-1, 2).T
         along, up = (cols + 0.5) * self.resolution, (self.rows - rows - 0.5) * self.resolution
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return np.column_stack([along * cos - up * sin, along * sin + up * cos]) + self.origin
+        x, y = self.origin
+        return np.column_stack([x + (along * cos - up * sin), y + (along * sin + up * cos)])

@@ -1,6 +1,7 @@
 """A grid presented to the plain-Python algorithms."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,8 @@ def find_in_python(locator: Locator, query: Query, options: SearchOptions) -> Gr
             "Use algorithm='astar'."
         )
     problem = problem_on(layout, query, options.heuristic)
+    if options.reverse_heuristic is not None:
+        problem = replace(problem, reverse_heuristic=options.reverse_heuristic)
     ends = goals.within(layout, query.goals, query.tolerance).cells
     regions = regions_of(layout.region_forest(), np.append(ends, layout.index_of(query.starts[0])))
     if len(ends) and (options.is_traced or regions[-1] in regions[:-1]):
@@ -82,7 +85,8 @@ def estimator(
     else:
         metric, portals = HEURISTICS[name](2**0.5), {}
     if len(ends.centres) == 1 and ends.radius == 0 and not portals:
-        return lambda cell: metric.between(*cell, *ends.centres[0])
+        row, col = ends.centres[0]
+        return lambda cell: metric.between(cell[0], cell[1], row, col)
     target = target_for(layout, metric, ends, portals)
     return lambda cell: float(target.estimate(layout.index_of(cell)))
 

@@ -40,7 +40,8 @@ def closest(layout: Layout, centres: list[Cell], may_reach: Callable[[Array], Ar
     """The open cells that `may_reach` accepts at the least straight-line distance from a centre."""
     radius = 2.0
     while True:
-        least, best = radius + _SLACK, []
+        least = radius + _SLACK
+        best: list[Array] = []
         for cells, gaps in _around(layout, centres, radius):
             is_eligible = (layout.is_open[cells] > 0) & may_reach(cells)
             gap = float(gaps.min(where=is_eligible, initial=math.inf))

@@ -133,6 +133,11 @@ class Grid(Board, BatchSpace):
     def is_prepared(self) -> bool:
         return self._layout.index is not None
 
+    @property
+    def index_bytes(self) -> int:
+        """The memory that `prepare` has added."""
+        return 0 if self._layout.index is None else int(self._layout.index.nbytes)
+
     def prepare(self) -> Self:
         """Build the fastest exact index for this map. Any change to the map discards it."""
         with self._layout.lock:
@@ -167,7 +172,7 @@ class Grid(Board, BatchSpace):
         rows, cols, version = layout.rows, layout.cols, layout.version
         if not (0 <= start_row < rows > goal_row >= 0 <= start_col < cols > goal_col >= 0):
             return None
-        direct: Any = layout.index
+        direct: DirectSearch | SubgoalIndex | None = layout.index
         if algorithm != "auto" or type(direct) is not SubgoalIndex:
             direct = self._direct.get(algorithm)
             if direct is None or direct.is_outdated():

@@ -56,7 +56,7 @@ class HeuristicCheck:
             heuristic = estimator(layout, None, within(layout, [self._goal], 0), prices.portals)
         if not callable(heuristic):
             metric = prices.metric if heuristic is None else prices.named_metric(heuristic)
-            rows, cols = np.indices(self._truth.shape, sparse=True)
+            rows, cols = np.arange(layout.rows)[:, None], np.arange(layout.cols)
             return metric.between_arrays(rows, cols, self._goal)
         estimates = np.zeros(self._truth.shape)
         for row, col in np.argwhere(self._is_open).tolist():
@@ -96,4 +96,4 @@ def _raised(estimates: Any) -> Any:
 
 def _worst(estimates: Array, limits: Array, is_over: Array) -> Cell:
     excess = np.subtract(estimates, limits, where=is_over, out=np.zeros(is_over.shape))
-    return divmod(int(excess.argmax()), is_over.shape[1])
+    return divmod(int(excess.argmax()), int(is_over.shape[1]))

@@ -11,7 +11,7 @@ import numpy as np
 
 from vereda.grid.moves import Window
 from vereda.grid.rules import COL_STEPS, ROW_STEPS
-from vereda.kernels.arrays import Array, lowest_bit, unsigned
+from vereda.kernels.arrays import Array, lowest_bit, signed, unsigned
 from vereda.kernels.jit import inline, inline_methods, kernel
 from vereda.kernels.workspace import NO_MOVE, move_into, set_successor
 
@@ -21,7 +21,11 @@ LONGEST = 127
 FARTHER = 2 * LONGEST
 FAN_OUT = 4 * (2 * LONGEST + 2) + 8
 KEY_SPAN_FACTOR = 64  # how much farther keys spread than with single steps
-NO_OTHER_STOPS = np.zeros(256, np.uint8)
+_LEGAL = np.arange(256) >> np.arange(8)[:, None] & 1
+HAS_CORNER = np.roll(_LEGAL, 1, axis=0) & ~_LEGAL & np.roll(_LEGAL, -1, axis=0) == 1
+"""By a diagonal move and a cell's byte of moves: it is walled, but the steps beside it are not."""
+
+JUMP_POINTS = np.array([HAS_CORNER[move - 3] | HAS_CORNER[move - 5] for move in range(0, 8, 2)])
 
 # A jump stops this far beyond the goal's distance, so a short query never scans a large map.
 OVERSHOOT = 24
@@ -40,7 +44,7 @@ class Jumps(NamedTuple):
         down, right = displacement(node, self.goal, width)
         entered_by = move_into(here)
         if entered_by == NO_MOVE:
-            todo = np.int64(self.moves[unsigned(node)])
+            todo = signed(self.moves[unsigned(node)])
         else:
             behind = self.moves[unsigned(node - self.offsets[entered_by])]
             todo = self.moves[unsigned(node)] & _onward_moves(entered_by, behind)
@@ -73,8 +77,8 @@ class Jumps(NamedTuple):
 @inline
 def displacement(cell: int, other: int, width: int) -> tuple[Any, Any]:
     """How far `other` lies below and to the right of `cell`."""
-    rows = np.int64(np.uint32(other) // np.uint32(width)) - np.uint32(cell) // np.uint32(width)
-    down = np.int64(rows)
+    rows = signed(np.uint32(other) // np.uint32(width)) - np.uint32(cell) // np.uint32(width)
+    down = signed(rows)
     return down, other - cell - down * width
 
 
@@ -113,7 +117,7 @@ def _onward_moves(move: int, moves_behind: int) -> Any:
         left_was_wall = ~moves_behind >> ((move + 6) & 7) & 1
         right_was_wall = ~moves_behind >> ((move + 2) & 7) & 1
         fan = (0b00100 | 0b00011 * left_was_wall | 0b11000 * right_was_wall) << ((move + 6) & 7)
-    return np.int64(fan | fan >> 8)
+    return signed(fan | fan >> 8)
 
 
 @inline
@@ -121,12 +125,10 @@ def _jump(
     jumps: Jumps, parent: int, cell: int, g: float, move: int, reach: int, out: Array, count: int
 ) -> int:
     offset, column = jumps.offsets[unsigned(move)], unsigned(move >> 1)
-    entry = np.int64(jumps.table[unsigned(cell), column])
+    entry = signed(jumps.table[unsigned(cell), column])
     steps = entry >> 1
     while entry == FARTHER:
-        entry = np.int64(
-            jumps.table[unsigned(cell + steps * offset), column] if steps < reach else 1
-        )
+        entry = signed(jumps.table[unsigned(cell + steps * offset), column] if steps < reach else 1)
         steps += entry >> 1
     # Written whether or not it is a jump point, and kept by counting it: that saves a branch.
     cost = steps * jumps.step_costs[unsigned(move)]
@@ -152,11 +154,11 @@ def _walk_diagonal(
 
 @kernel
 def fill_jump_table(
-    table: Array, moves: Array, offsets: Array, changed: Window, also_stops: Array
+    table: Array, moves: Array, offsets: Array, changed: Window, stops: Array
 ) -> None:
     """Bring the table up to date after the moves inside `changed` did.
 
-    Jumps also end at each cell whose byte of moves `also_stops` marks.
+    `stops` says, by half the move and a cell's byte of moves, whether a jump ends there.
     """
     width = offsets[4]
     last_row, last_col = len(moves) // width - 2, width - 2
@@ -166,7 +168,6 @@ def fill_jump_table(
         bottom = min(changed.bottom - 1 + (LONGEST + 1) * (down < 0), last_row)
         left = max(changed.left - (LONGEST + 1) * (right > 0), 1)
         right_end = min(changed.right - 1 + (LONGEST + 1) * (right < 0), last_col)
-        sides = 1 << ((move + 2) & 7) | 1 << ((move + 6) & 7)
         # Each entry builds on the one ahead of it, so sweep against the move.
         for row_index in range(bottom - top + 1):
             row = bottom - row_index if down > 0 else top + row_index
@@ -176,6 +177,6 @@ def fill_jump_table(
                 entry = table[ahead, move >> 1] + 2
                 if entry > FARTHER + 1:
                     entry = FARTHER
-                if (moves[ahead] & ~moves[here] & sides) | also_stops[moves[ahead]]:
+                if stops[move >> 1, moves[ahead]]:
                     entry = 3
                 table[here, move >> 1] = entry * (moves[here] >> move & 1)

@@ -14,7 +14,7 @@ from vereda.grid.extremes import Extremes
 from vereda.grid.moves import Moves, Window, offsets_for
 from vereda.grid.prices import Prices
 from vereda.grid.regions import Regions
-from vereda.grid.rules import Cell, Rules
+from vereda.grid.rules import Rules
 from vereda.kernels.arrays import Array
 from vereda.kernels.workspace import WorkspacePool
 
@@ -49,7 +49,7 @@ class Layout:
     def __init__(self, costs: Array, rules: Rules, holds_body: bool = False) -> None:
         """`costs` holds `inf` for walls, or is a boolean array of the walls."""
         self.rules, self.holds_body = rules, holds_body
-        self.rows, self.cols = costs.shape
+        self.rows, self.cols = map(int, costs.shape)
         self.width = self.cols + 2
         self.offsets = offsets_for(self.width)
         self.whole = Window(1, self.rows + 1, 1, self.cols + 1)
@@ -73,7 +73,8 @@ class Layout:
                 self._keep_terrain(np.pad(costs, 1, constant_values=math.inf).ravel())
         self.prices = self._current_prices()
 
-    def index_of(self, cell: Cell) -> int:
+    def index_of(self, cell: tuple[Any, Any]) -> Any:
+        """The index of a cell, or of arrays of rows and columns."""
         return (cell[0] + 1) * self.width + cell[1] + 1
 
     def cell_at(self, index: Any) -> Any:
@@ -176,7 +177,7 @@ class Layout:
                 self._fill_jumps(self._jump_table, window)
 
     def _fill_jumps(self, table: Array, window: Window) -> None:
-        jumps.fill_jump_table(table, self.moves.forward, self.offsets, window, jumps.NO_OTHER_STOPS)
+        jumps.fill_jump_table(table, self.moves.forward, self.offsets, window, jumps.JUMP_POINTS)
 
     def _around(self, index: int) -> Window:
         row, col = divmod(index, self.width)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vereda.grid.rules import COL_STEPS, CORNER_RULES, ROW_STEPS, Rules
-from vereda.kernels.arrays import Array, unsigned
+from vereda.grid.rules import COL_STEPS, CORNER_RULES, MOVE_OF, ROW_STEPS, Rules
+from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.jit import kernel
 
 
@@ -73,7 +73,7 @@ class Moves:
 
 def offsets_for(width: int) -> Array:
     """What each move adds to a cell's index."""
-    return np.array(ROW_STEPS) * width + np.array(COL_STEPS)
+    return np.array([down * width + right for down, right in MOVE_OF])
 
 
 @functools.cache
@@ -122,7 +122,7 @@ def _apply_bars(
     for row in range(window.top, window.bottom):
         for col in range(window.left, window.right):
             cell = row * offsets[4] + col
-            legal = np.int64(moves[cell] & ~barred[cell])
+            legal = signed(moves[cell] & ~barred[cell])
             for move in range(1, 8, 2):
                 clear_ways = 0
                 for first, second in ((move - 1, (move + 1) & 7), ((move + 1) & 7, move - 1)):

@@ -8,7 +8,7 @@ import numpy as np
 
 from vereda.core.result import Status
 from vereda.grid.goals import Goals
-from vereda.grid.heuristics import Metric
+from vereda.grid.heuristics import ZERO, Metric
 from vereda.grid.paths import outline
 from vereda.grid.plan import target_for
 from vereda.grid.query import Locator, require_open
@@ -84,6 +84,8 @@ class Replanner:
         self._nodes = np.zeros(len(self._layout.is_open), dstar_lite.PLAN_NODE)
         self._queue = new_open_list(1024)
         self._prices: Any = None
+        self._metric: Metric = ZERO
+        self._last_position: Cell = self.position
         self._is_new = True
 
     def _follow(self, agent: int, goal: int) -> Array:

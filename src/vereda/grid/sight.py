@@ -7,7 +7,7 @@ import numpy as np
 
 from vereda.grid.jumps import displacement, legs
 from vereda.grid.spaces import Cells
-from vereda.kernels.arrays import Array, unsigned
+from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.jit import inline, inline_methods, kernel
 from vereda.kernels.workspace import STAMP_STEP
 
@@ -33,16 +33,16 @@ class Sight(NamedTuple):
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         """Theta*: each neighbour comes straight from this cell's parent, if that is no dearer."""
         here = nodes[node]
-        origin, origin_g = np.int64(here.parent), nodes[here.parent].g
+        origin, origin_g = signed(here.parent), nodes[here.parent].g
         count = self.cells.steps(node, here.g, out)
         for index in range(count):
             step = out[index]
             neighbour = nodes[step.node]
             is_reached = neighbour.mark // STAMP_STEP == here.mark // STAMP_STEP
             to_beat = neighbour.g * _GAIN if is_reached else math.inf
-            down, right = displacement(origin, np.int64(step.node), self.cells.offsets[4])
+            down, right = displacement(origin, signed(step.node), self.cells.offsets[4])
             if origin_g + _length(self, down, right) * self.cheapest < to_beat:
-                g = origin_g + line_cost(self, origin, np.int64(step.node))
+                g = origin_g + line_cost(self, origin, signed(step.node))
                 if g <= step.g * _TIE:
                     step.g, step.parent = g, origin
             if step.g >= to_beat:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vereda.grid.rules import COL_STEPS, MOVE_OF, ROW_STEPS
-from vereda.kernels.arrays import Array, first_at_least, lowest_bit, unsigned
+from vereda.kernels.arrays import Array, first_at_least, lowest_bit, signed, unsigned
 from vereda.kernels.jit import inline, inline_methods
 from vereda.kernels.workspace import NO_MOVE, move_into, set_successor
 
@@ -104,7 +104,7 @@ def _step_cost(cells: Cells, cell: int, move: int) -> Any:
 
 @inline
 def _write_steps(cells: Cells, cell: int, g: float, legal: int, out: Array) -> int:
-    count, moves = 0, np.int64(legal)
+    count, moves = 0, signed(legal)
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1

@@ -14,7 +14,7 @@ from vereda.grid import subgoals
 from vereda.grid.jumps import Jumps, fill_jump_table
 from vereda.grid.layout import Layout
 from vereda.grid.result import GridResult
-from vereda.grid.subgoals import IS_CORNER, Corners, Scratch
+from vereda.grid.subgoals import BENDS_AT, Corners, Scratch
 from vereda.kernels.arrays import Array
 from vereda.kernels.jit import bind
 
@@ -55,7 +55,12 @@ class SubgoalIndex:
         index = self._index
         arrays = (*index.edges, index.ranks, self.hierarchy.nodes, index.cells)
         return sum(
-            array.nbytes for array in (*arrays, index.corners.node_at, index.corners.sight.table)
+            array.nbytes
+            for array in (
+                *arrays,
+                index.corners.node_at,
+                *(sight.table for sight in index.corners.sights),
+            )
         )
 
     def find(self, start: int, goal: int) -> GridResult | None:
@@ -110,11 +115,13 @@ def _most_links(layout: Layout) -> int:
 
 def _find_corners(layout: Layout) -> Corners:
     cells = layout.prices.cells
-    table = np.zeros((len(cells.moves), 4), np.uint8)
-    fill_jump_table(table, cells.moves, cells.offsets, layout.whole, IS_CORNER.view(np.uint8))
-    is_corner = IS_CORNER[cells.moves]
-    node_at = is_corner.cumsum(dtype=np.uint32) * is_corner
-    return Corners(Jumps(cells.moves, table, cells.offsets, cells.step_costs, 0), node_at)
+    sights = []
+    for stops in BENDS_AT:
+        table = np.zeros((len(cells.moves), 4), np.uint8)
+        fill_jump_table(table, cells.moves, cells.offsets, layout.whole, np.tile(stops, (4, 1)))
+        sights.append(Jumps(cells.moves, table, cells.offsets, cells.step_costs, 0))
+    is_corner = BENDS_AT.any(axis=0)[cells.moves]
+    return Corners((sights[0], sights[1]), is_corner.cumsum(dtype=np.uint32) * is_corner)
 
 
 def _join_corners(layout: Layout, corners: Corners) -> Arcs:

@@ -1,7 +1,9 @@
 """The index for uniform grids: a contraction hierarchy over the corners of the walls.
 
-A cheapest path bends only at convex corners, its subgoals. Two are joined when every shortest way
-between them on open ground is free and passes no other. A query joins its ends in the same way.
+A cheapest path bends only round convex corners, its subgoals, and comes at each from the side. A
+path that runs north-east or south-west can so bend only at a corner whose wall lies north-west or
+south-east, and the other way about. Two corners are joined when every shortest way between them is
+free and passes no corner that it could bend at. A query joins its ends in the same way.
 """
 
 import math
@@ -10,29 +12,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vereda.graph import climb
-from vereda.grid.jumps import FARTHER, Jumps, displacement, is_clear, legs
+from vereda.grid.jumps import FARTHER, HAS_CORNER, Jumps, displacement, is_clear, legs
 from vereda.grid.paths import price_waypoints, write_waypoints
 from vereda.grid.spaces import Cells
-from vereda.kernels.arrays import Array, unsigned
+from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.jit import inline, kernel
 
 DECLINED = -2
 
-_OPEN_WAYS = np.arange(256)[:, None] >> np.arange(8) & 1
-IS_CORNER = (_OPEN_WAYS[:, 0::2] & ~_OPEN_WAYS[:, 1::2] & np.roll(_OPEN_WAYS[:, 0::2], -1, 1)).any(
-    1
-)
-"""By a cell's byte of moves: whether a diagonal is walled while the steps beside it are open."""
+BENDS_AT = np.array([HAS_CORNER[3] | HAS_CORNER[7], HAS_CORNER[1] | HAS_CORNER[5]])
+"""By a path's axis (0 for north-east and south-west) and a cell's byte of moves."""
 
 
 class Corners(NamedTuple):
     """
     Attributes:
-        sight: jumps that end at every corner.
+        sights: for each axis, jumps that end at its corners.
         node_at: for each cell one more than its node's id, or 0 if it is no corner.
     """
 
-    sight: Jumps
+    sights: tuple[Jumps, Jumps]
     node_at: Array
 
 
@@ -56,12 +55,12 @@ class Scratch(NamedTuple):
 @inline
 def _clearance(sight: Jumps, cell: int, move: int, enough: int) -> tuple[int, int]:
     """The steps to the next wall or corner, counted up to `enough`, and whether it is a corner."""
-    entry = np.int64(sight.table[unsigned(cell), move >> 1])
+    entry = signed(sight.table[unsigned(cell), move >> 1])
     steps = entry >> 1
     while entry == FARTHER and steps <= enough:
-        entry = np.int64(sight.table[unsigned(cell + steps * sight.offsets[move]), move >> 1])
+        entry = signed(sight.table[unsigned(cell + steps * sight.offsets[move]), move >> 1])
         steps += entry >> 1
-    return steps, entry & 1  # type: ignore[return-value]
+    return steps, entry & 1
 
 
 @inline
@@ -71,50 +70,59 @@ def _add_link(corners: Corners, cell: int, cost: float, links: Array, count: int
 
 
 @inline
-def _find_links(corners: Corners, origin: int, links: Array) -> int:
+def _find_links(corners: Corners, origin: int, is_end: bool, links: Array) -> int:
     """Write the corners that `origin` is joined to, as rows of a node and a cost."""
-    sight, count = corners.sight, 0
+    count = 0
+    for move in range(0, 8, 2):
+        sight, nearest = corners.sights[0], 0
+        for axis in range(2):
+            steps, is_corner = _clearance(corners.sights[axis], origin, move, len(sight.moves))
+            if is_corner and (nearest == 0 or steps < nearest):
+                nearest = steps
+        if nearest:
+            cost = nearest * sight.step_costs[move]
+            count = _add_link(corners, origin + nearest * sight.offsets[move], cost, links, count)
     for slant in range(1, 8, 2):
+        axis = slant >> 1 & 1
+        sight = corners.sights[axis]
+        if not (is_end or BENDS_AT[axis, sight.moves[origin]]):
+            continue
         # Walk the diagonal, looking along both its sides. A corner or wall seen from one cell hides
         # all that lies as far or farther from the later ones.
         left, right = slant - 1, (slant + 1) & 7
         left_reach, is_corner = _clearance(sight, origin, left, len(sight.moves))
-        if is_corner:
-            cost = left_reach * sight.step_costs[left]
-            count = _add_link(
-                corners, origin + left_reach * sight.offsets[left], cost, links, count
-            )
         left_reach -= is_corner
         right_reach, is_corner = _clearance(sight, origin, right, len(sight.moves))
         right_reach -= is_corner
         cell, walked = origin, 0.0
         while sight.moves[unsigned(cell)] >> slant & 1:
             cell, walked = cell + sight.offsets[slant], walked + sight.step_costs[1]
-            if corners.node_at[unsigned(cell)]:
+            if BENDS_AT[axis, sight.moves[unsigned(cell)]]:
                 count = _add_link(corners, cell, walked, links, count)
                 break
-            left_reach, count = _look(corners, cell, walked, left, left_reach, links, count)
-            right_reach, count = _look(corners, cell, walked, right, right_reach, links, count)
+            left_reach, count = _look(corners, sight, cell, walked, left, left_reach, links, count)
+            right_reach, count = _look(
+                corners, sight, cell, walked, right, right_reach, links, count
+            )
     return count
 
 
 @inline
 def _look(
-    corners: Corners, cell: int, walked: float, move: int, reach: int, links: Array, count: int
+    corners: Corners,
+    sight: Jumps,
+    cell: int,
+    walked: float,
+    move: int,
+    reach: int,
+    links: Array,
+    count: int,
 ) -> tuple[int, int]:
-    sight = corners.sight
     steps, is_corner = _clearance(sight, cell, move, reach)
     if is_corner and steps <= reach:
         cost = walked + steps * sight.step_costs[move]
         count = _add_link(corners, cell + steps * sight.offsets[move], cost, links, count)
     return min(reach, steps - is_corner), count
-
-
-@inline
-def _find_ends(corners: Corners, cell: int, links: Array) -> int:
-    if corners.node_at[cell]:
-        return _add_link(corners, cell, 0.0, links, 0)
-    return _find_links(corners, cell, links)
 
 
 @kernel
@@ -124,20 +132,20 @@ def link_corners(corners: Corners, cells: Array, links: Array, room: int, counts
     for index in range(len(cells)):
         if used + room > len(links):
             return index
-        counts[index] = _find_links(corners, cells[index], links[used:])
+        counts[index] = _find_links(corners, cells[index], False, links[used:])
         used += counts[index]
     return len(cells)
 
 
 @kernel
 def find_ends(corners: Corners, cell: int, links: Array) -> int:
-    return _find_ends(corners, cell, links)
+    return _find_links(corners, cell, True, links)
 
 
 @kernel
 def lower_to_direct(corners: Corners, start: int, goals: Array, row: Array) -> None:
     """Put in `row` the cost of each goal that `start` reaches without going round a corner."""
-    sight = corners.sight
+    sight = corners.sights[0]
     for index in range(len(goals)):
         down, right = displacement(start, goals[index], sight.offsets[4])
         if is_clear(sight, start, down, right):
@@ -156,9 +164,9 @@ def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, f
     climb.begin(climbing)
     down, right = displacement(start, goal, width)
     chain, tally, length = climbing.path, climbing.tally[0], 0
-    if not is_clear(index.corners.sight, start, down, right):
+    if not is_clear(index.corners.sights[0], start, down, right):
         for side, cell in ((climb.FORWARD, start), (climb.BACKWARD, goal)):
-            count = _find_ends(index.corners, cell, scratch.links)
+            count = _find_links(index.corners, cell, True, scratch.links)
             climb.offer_ends(climbing, side, index.ranks, scratch.links[:count])
         length = climb.meet(index.edges, climbing)
         if length <= 0:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vereda.grid.heuristics import Metric
-from vereda.kernels.arrays import Array, contains
+from vereda.kernels.arrays import Array, contains, signed
 from vereda.kernels.jit import inline, inline_methods
 
 # Beyond this many boxes, testing each costs more than the looser estimate of one around them all.
@@ -59,7 +59,7 @@ class AnyCell(NamedTuple):
 
 @inline
 def row_and_col(cell: int, width: int) -> tuple[Any, Any]:
-    row = np.int64(np.uint32(cell) // np.uint32(width))
+    row = signed(np.uint32(cell) // np.uint32(width))
     return row, cell - row * width
 
 

@@ -10,6 +10,11 @@ from vereda.kernels.jit import inline
 
 Array = NDArray[Any]
 
+# Casts for kernels. An unsigned index spares an array access the test for a negative one, and
+# arithmetic is kept signed because Numba turns a mix of the two 64-bit kinds into a float.
+unsigned: Any = np.uint64
+signed: Any = np.int64
+
 
 def record(**fields: str) -> np.dtype[Any]:
     """A structured dtype, laid out as a C struct."""
@@ -17,15 +22,9 @@ def record(**fields: str) -> np.dtype[Any]:
 
 
 @inline
-def unsigned(index: Any) -> Any:
-    """Spares an array access the test for a negative index."""
-    return np.uint64(index)
-
-
-@inline
 def lowest_bit(bits: Any) -> Any:
     """The position of the lowest set bit."""
-    return np.int64(trailing_zeros(np.uint64(bits)))
+    return signed(trailing_zeros(unsigned(bits)))
 
 
 @inline

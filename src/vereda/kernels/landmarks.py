@@ -65,6 +65,10 @@ class Landmarks(NamedTuple):
         progress.report(_TASK, LANDMARKS, LANDMARKS)
         return cls(table, unit)
 
+    @property
+    def nbytes(self) -> int:
+        return self.table.nbytes
+
     def toward(self, places: Iterable[int], goal: int) -> LandmarkTarget:
         """Bounds the cost to the nearest of `places`, and is reached at `goal`."""
         return LandmarkTarget(self.table, self.table[list(places)].max(axis=0), self.unit, goal)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vereda.kernels.arrays import Array, lowest_bit, record, unsigned
+from vereda.kernels.arrays import Array, lowest_bit, record, signed, unsigned
 from vereda.kernels.heap import ENTRY, heap_drop_first, heap_push, precedes
 from vereda.kernels.jit import inline
 
@@ -117,13 +117,13 @@ def pop(queue: OpenList) -> tuple[int, float]:
         if ledger.heap_size == 0 or precedes(link.key, link.order, top):
             ledger.ties = link.next
             link.next, ledger.free_link = ledger.free_link, index
-            return np.int64(link.node), link.key  # type: ignore[return-value]
+            return signed(link.node), link.key
     else:
         ledger.tie_key = top.key
-    node, key = np.int64(top.node), top.key
+    node, key = signed(top.node), top.key
     heap_drop_first(queue.heap, ledger.heap_size)
     ledger.heap_size -= 1
-    return node, key  # type: ignore[return-value]
+    return node, key
 
 
 @inline
