@@ -24,11 +24,11 @@ _MOST_SETTLED = 200
 _SLICE_OF_ARCS = 1 << 22
 _LEVEL_WEIGHT = 0.5
 
-# Road networks and game maps need a small part of this. Graphs that need more have no hierarchy to
-# speak of, and their shortcuts would grow without bound.
-_MOST_SCANS_PER_ARC = 4000
-_SCANS_ALWAYS_ALLOWED = 1 << 28
+# Stop after this much work however sparse the rest is, as round a hub with a million spokes.
+_MOST_SCANS_PER_ARC = 2000
+_SCANS_ALWAYS_ALLOWED = 1 << 26
 
+_HOPELESS = 2.0**100
 _UNRANKED = 2**32 - 1
 
 
@@ -44,45 +44,44 @@ class _Build(NamedTuple):
     counts: Array
 
 
-def contract(forward: Arcs, backward: Arcs) -> tuple[Array, Edges] | None:
-    """Each node's rank and the upward edges; None if the graph is too tangled to repay it."""
+def contract(forward: Arcs, backward: Arcs, core_degree: float) -> tuple[Array, Edges]:
+    """Each node's rank, and the edges. The nodes left at `core_degree` arcs each are the core."""
     node_count, arc_count = forward.node_count, len(forward.heads)
     graph = shrinking_from(forward, backward)
+    first, lists = np.zeros(len(graph.spans) + 1, np.uint32), 2 if graph.incoming else 1
     build = _Build(
         graph,
         new_witnesses(node_count),
-        _edges_with_room(np.zeros(len(graph.spans) + 1, np.uint32), arc_count),
+        Edges(first, *_edge_arrays(arc_count), lists, 0),
         np.full(node_count, _UNRANKED, np.uint32),
         np.zeros(node_count, np.float32),
         np.zeros(node_count, np.float32),
         np.zeros(2, np.int64),
     )
+    scans = build.witnesses.effort["arcs_scanned"]
     allowed_scans = _SCANS_ALWAYS_ALLOWED + _MOST_SCANS_PER_ARC * arc_count
     left = chosen = np.arange(node_count)
     threshold = -math.inf  # the first round only weighs
-    while len(left) and threshold < math.inf:
+    while len(left) and scans[0] < allowed_scans and threshold < _HOPELESS:
         position = 0
-        while position < len(chosen) and threshold < math.inf:
+        while position < len(chosen) and scans[0] < allowed_scans:
             position = _take_out(build, chosen, position, threshold)
             build = _with_room(build)
-            if build.witnesses.effort["arcs_scanned"][0] > allowed_scans:
-                threshold = math.inf
             # The last few nodes take most of the time.
-            progress.report(_TASK, 1 - (1 - build.counts[0] / node_count) ** 0.25, 1.0001)
+            progress.report(_TASK, 0.99 * (1 - (1 - build.counts[0] / node_count) ** 0.4), 1)
         left = left[build.ranks[left] == _UNRANKED]
-        if len(left) and threshold < math.inf:
-            importance = _importance(build, left).astype(np.float64)
-            share = int(len(left) * _ROUND_SHARE)
-            threshold = float(np.partition(importance, share)[share])
-            chosen = left[importance <= threshold]
+        if not len(left) or graph.spans["size"][left].mean() > core_degree:
+            break
+        importance = _importance(build, left).astype(np.float64)
+        share = int(len(left) * _ROUND_SHARE)
+        threshold = float(np.partition(importance, share)[share])
+        chosen = left[importance <= threshold]
     progress.report(_TASK, 1, 1)
-    return None if len(left) else (build.ranks, _finished(build))
+    return build.ranks, _finished(build, left)
 
 
-def _edges_with_room(first: Array, capacity: int) -> Edges:
-    return Edges(
-        first, np.empty(capacity, np.uint32), np.empty(capacity), np.empty((capacity, 2), np.int32)
-    )
+def _edge_arrays(capacity: int) -> tuple[Array, Array, Array]:
+    return np.empty(capacity, np.uint32), np.empty(capacity), np.empty((capacity, 2), np.int32)
 
 
 def _with_room(build: _Build) -> _Build:
@@ -91,22 +90,31 @@ def _with_room(build: _Build) -> _Build:
         links = np.empty(len(graph.links) * 3 // 2 + needed, graph.links.dtype)
         links[: graph.links_used[0]] = graph.links[: graph.links_used[0]]
         build = build._replace(graph=graph._replace(links=links))
-    used = int(edges.first[build.counts[0] * (2 if graph.incoming else 1)])
+    used = int(edges.first[build.counts[0] * edges.lists])
     if used + needed > len(edges.heads):
-        larger = _edges_with_room(edges.first, len(edges.heads) * 3 // 2 + needed)
-        for new, old in zip(larger[1:], edges[1:], strict=True):
-            new[:used] = old[:used]
-        build = build._replace(edges=larger)
+        heads, costs, parts = _edge_arrays(len(edges.heads) * 3 // 2 + needed)
+        heads[:used], costs[:used], parts[:used] = (old[:used] for old in edges[1:4])
+        build = build._replace(edges=edges._replace(heads=heads, costs=costs, parts=parts))
     return build
 
 
-def _finished(build: _Build) -> Edges:
-    first, heads, costs, parts = build.edges
+def _finished(build: _Build, core_nodes: Array) -> Edges:
+    core, sizes = int(build.counts[0]), build.graph.spans["size"]
+    build.counts[1] = 2 * sizes[core_nodes].sum()
+    build = _with_room(build)
+    _rank_all(build, core_nodes)
+    first, heads, costs, parts, lists, _ = build.edges
     count = first[-1]
     parts = parts[:count].copy()
     is_original = parts[:, 0] < 0
     parts[is_original, 1] = build.ranks[parts[is_original, 1]]
-    return Edges(first, build.ranks[heads[:count]], costs[:count].copy(), parts)
+    return Edges(first, build.ranks[heads[:count]], costs[:count].copy(), parts, lists, core)
+
+
+@kernel
+def _rank_all(build: _Build, nodes: Array) -> None:
+    for node in nodes:
+        _rank(build, node)
 
 
 @inline
@@ -124,7 +132,7 @@ def _take_out(build: _Build, nodes: Array, position: int, threshold: float) -> i
         inward, outward = graph.spans[node + graph.incoming], graph.spans[node]
         effort.arcs_scanned += 1 + inward.size * outward.size // 64
         if signed(inward.size) * outward.size > MOST_PAIRS:
-            build.burdens[node] = np.float32(1e30)
+            build.burdens[node] = _HOPELESS
         elif threshold == -math.inf or _importance(build, node) <= threshold:
             most_settled = 2 if threshold == -math.inf else _MOST_SETTLED
             count = find_shortcuts(graph, build.witnesses, node, most_settled)
@@ -165,27 +173,38 @@ def _has_room(build: _Build, node: int) -> bool:
             needed += 4 * (size + inward.size + outward.size + 2)  # its list may double twice over
     build.counts[1] = needed
     build.witnesses.effort[0].arcs_scanned += needed // 4
-    edges_used = build.edges.first[build.counts[0] * (2 if graph.incoming else 1)]
+    edges_used = build.edges.first[build.counts[0] * build.edges.lists]
     fits_edges = edges_used + needed <= len(build.edges.heads)
     return bool(fits_edges and graph.links_used[0] + needed <= len(graph.links))
 
 
 @inline
-def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
-    graph, edges, pairs = build.graph, build.edges, build.witnesses.pairs
+def _rank(build: _Build, node: int) -> Any:
+    """Give the node the next rank, and keep the arcs that it has now as its edges."""
+    graph, edges = build.graph, build.edges
     rank = build.ranks[node] = build.counts[0]
     build.counts[0] += 1
-    sides = 2 if graph.incoming else 1
-    for side in range(sides):
+    for side in range(edges.lists):
         span = graph.spans[node + side * graph.incoming]
-        edge = signed(edges.first[sides * rank + side])
-        edges.first[sides * rank + side + 1] = edge + span.size
+        edge = signed(edges.first[edges.lists * rank + side])
+        edges.first[edges.lists * rank + side + 1] = edge + span.size
         for index in range(span.size):
             link = link_at(graph, span, index)
             edges.heads[edge + index], edges.costs[edge + index] = link.other, link.cost
             edges.parts[edge + index, 0], edges.parts[edge + index, 1] = link.near, link.far
-            unlink(graph, graph.spans[link.other + (1 - side) * graph.incoming], node)
-            build.levels[link.other] = max(build.levels[link.other], build.levels[node] + 1)
+    return rank
+
+
+@inline
+def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
+    graph, edges, pairs = build.graph, build.edges, build.witnesses.pairs
+    rank, sides = _rank(build, node), edges.lists
+    for side in range(sides):
+        span = graph.spans[node + side * graph.incoming]
+        for index in range(span.size):
+            other = link_at(graph, span, index).other
+            unlink(graph, graph.spans[other + (1 - side) * graph.incoming], node)
+            build.levels[other] = max(build.levels[other], build.levels[node] + 1)
     for index in range(count):
         before = link_at(graph, graph.spans[node + graph.incoming], pairs[index, 0])
         after = link_at(graph, graph.spans[node], pairs[index, 1])

@@ -5,65 +5,65 @@ from typing import Any
 
 import numpy as np
 
-from vereda.graph import climb
+from vereda.graph import hierarchy_query
 from vereda.graph.arcs import Arcs
-from vereda.graph.climb import BACKWARD, FORWARD, NEEDS_ROOM, Edges, Scratch, new_scratch
+from vereda.graph.climb import BACKWARD, FORWARD, Edges
 from vereda.graph.contraction import contract
-from vereda.kernels.arrays import Array, first_at_least, signed, unsigned
+from vereda.graph.core_search import Core
+from vereda.graph.hierarchy_query import NEEDS_ROOM, Scratch, Tables, new_scratch
+from vereda.graph.saved_hierarchy import edges_from_arrays, edges_to_arrays
+from vereda.graph.saved_landmarks import landmarks_from_arrays, landmarks_to_arrays
+from vereda.graph.searchable import Searchable, key_span_for
+from vereda.kernels.arrays import Array, first_at_least, unsigned
 from vereda.kernels.jit import bind, kernel
-from vereda.storage.checks import is_partition, require, stored
+from vereda.kernels.landmarks import LANDMARKS, Landmarks
+from vereda.storage.checks import require
 
 Ends = Array
 """Rows of a node's id and the cost of starting or finishing there."""
 
+_FIRST_CAPACITY = 1024
+
 
 class Hierarchy:
-    """
-    Attributes:
-        ranks: by node.
-        nodes: by rank.
-    """
-
-    def __init__(self, ranks: Array, edges: Edges) -> None:
-        self.ranks, self.edges = ranks, edges
-        self.nodes = np.empty_like(ranks)
-        self.nodes[ranks] = np.arange(len(ranks), dtype=ranks.dtype)
+    def __init__(self, ranks: Array, edges: Edges, landmarks: Landmarks) -> None:
+        nodes = np.empty_like(ranks)
+        nodes[ranks] = np.arange(len(ranks), dtype=ranks.dtype)
+        core_costs = edges.costs[edges.first[edges.lists * edges.core] :]
+        self.tables = Tables(edges, Core(landmarks, key_span_for(core_costs)), ranks, nodes)
         self._idle: list[Scratch] = []
         self.give_back = self._idle.append
         self._route: Any = None
         self._has_free_edges = bool(edges.costs.min(initial=1.0) == 0)
 
     @classmethod
-    def build(cls, forward: Arcs, backward: Arcs) -> "Hierarchy | None":
-        built = contract(forward, backward)
-        return None if built is None else cls(*built)
+    def build(cls, forward: Arcs, backward: Arcs, core_degree: float) -> "Hierarchy":
+        """Takes nodes out until those left have `core_degree` arcs each, on average."""
+        ranks, edges = contract(forward, backward, core_degree)
+        return cls(ranks, edges, _core_landmarks(edges, len(ranks)))
 
     def to_arrays(self) -> dict[str, Array]:
-        named = {"ranks": self.ranks, **self.edges._asdict()}
-        return {f"hierarchy.{name}": array for name, array in named.items()}
+        edges, core, ranks, _ = self.tables
+        return edges_to_arrays(ranks, edges) | landmarks_to_arrays(core.landmarks)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], node_count: int) -> "Hierarchy":
-        ranks = stored(arrays, "hierarchy.ranks", "u4", node_count)
-        first = stored(arrays, "hierarchy.first", "u4", None)
-        heads = stored(arrays, "hierarchy.heads", "u4", None)
-        costs = stored(arrays, "hierarchy.costs", "f8", len(heads))
-        parts = stored(arrays, "hierarchy.parts", "i4", len(heads), 2)
-        edges = Edges(first, heads, costs, parts)
-        fits = len(first) - 1 in (node_count, 2 * node_count) and is_partition(first, len(heads))
-        require(fits and _is_sound(ranks, edges, np.zeros(node_count, bool)), "hierarchy")
-        return cls(ranks, edges)
+        ranks, edges = edges_from_arrays(arrays, node_count)
+        return cls(ranks, edges, landmarks_from_arrays(arrays, node_count - edges.core + 1))
 
     def borrow(self) -> Scratch:
         try:
             return self._idle.pop()
         except IndexError:
-            return new_scratch(len(self.ranks))
+            return new_scratch(self.tables, _FIRST_CAPACITY)
 
     def enlarged(self, scratch: Scratch) -> Scratch:
-        capacity = 4 * len(scratch.stack)
-        require(capacity < 64 * (len(self.edges.heads) + len(self.ranks) + 1024), "hierarchy")
-        return new_scratch(len(self.ranks), capacity)
+        capacity, size = (
+            4 * len(scratch.stack),
+            len(self.tables.edges.heads) + len(self.tables.ranks),
+        )
+        require(capacity < 16 * (size + _FIRST_CAPACITY), "hierarchy")
+        return new_scratch(self.tables, capacity)
 
     def route(
         self, sources: Ends, targets: Ends, names: Array | None
@@ -71,13 +71,9 @@ class Hierarchy:
         """The path, its cost, and how many nodes were expanded and generated."""
         scratch = self.borrow()
         if self._route is None:
-            self._route = bind(
-                climb.route, self.edges, self.ranks, self.nodes, scratch, sources, targets
-            )
+            self._route = bind(hierarchy_query.route, self.tables, scratch, sources, targets)
         while True:
-            length, cost, expanded, generated = self._route(
-                self.edges, self.ranks, self.nodes, scratch, sources, targets
-            )
+            length, cost, expanded, generated = self._route(self.tables, scratch, sources, targets)
             if length != NEEDS_ROOM:
                 break
             scratch = self.enlarged(scratch)
@@ -114,13 +110,24 @@ class Hierarchy:
         scratch = self.borrow()
         while True:
             costs = np.empty(len(scratch.path))
-            count = climb.survey(self.edges, self.ranks, scratch, side, ends, costs)
+            count = hierarchy_query.survey(self.tables, scratch, side, ends, costs)
             if count != NEEDS_ROOM:
                 break
             scratch = self.enlarged(scratch)
         nodes = scratch.path[:count].copy()
         self.give_back(scratch)
         return nodes, costs[:count].copy()
+
+
+def _core_landmarks(edges: Edges, node_count: int) -> Landmarks:
+    if edges.core == node_count:
+        return Landmarks(np.zeros((1, LANDMARKS), np.int32), 1.0, 0)
+    first = edges.first[edges.lists * edges.core :]
+    tails, sides = np.divmod(np.repeat(np.arange(len(first) - 1), np.diff(first)), edges.lists)
+    outward = first[0] + np.flatnonzero(sides == FORWARD)
+    heads, costs = edges.heads[outward] - edges.core, edges.costs[outward]
+    arcs = Arcs.cheapest_of(node_count - edges.core, tails[sides == FORWARD], heads, costs)
+    return Searchable(arcs, None, False).landmarks
 
 
 def _without_loops(path: Array) -> Array:
@@ -150,21 +157,3 @@ def _join(
         if peak < len(peaks) and peaks[peak] == nodes[index]:
             for entry in range(unsigned(first[peak]), unsigned(first[peak + 1])):
                 row[columns[entry]] = min(row[columns[entry]], climbed[index] + costs[entry])
-
-
-@kernel
-def _is_sound(ranks: Array, edges: Edges, is_taken: Array) -> bool:
-    """Whether every index is in range, edges lead upward and shortcuts unpack in finite time."""
-    for rank in ranks:
-        if rank >= len(ranks) or is_taken[rank]:
-            return False
-        is_taken[rank] = True
-    sides = 2 if len(edges.first) > len(ranks) + 1 else 1
-    for row in range(len(edges.first) - 1):
-        for edge in range(signed(edges.first[row]), signed(edges.first[row + 1])):
-            near, far = edges.parts[edge, 0], edges.parts[edge, 1]
-            has_parts = far == row // sides if near < 0 else near < edge and 0 <= far < edge
-            leads_up = row // sides < edges.heads[edge] < len(ranks)
-            if not (has_parts and leads_up and 0 <= edges.costs[edge] < np.inf):
-                return False
-    return True

@@ -10,9 +10,8 @@ from time import perf_counter
 import numpy as np
 
 from vereda.core.result import Result, Status
-from vereda.graph import climb
-from vereda.graph.climb import NEEDS_ROOM, Edges, Scratch
 from vereda.graph.hierarchy import Hierarchy
+from vereda.graph.hierarchy_query import NEEDS_ROOM, Scratch, Tables, route
 from vereda.kernels.arrays import Array, record
 from vereda.kernels.jit import kernel
 
@@ -33,8 +32,7 @@ def route_each(
     while len(results) < len(pairs):
         began = perf_counter()
         paths = np.empty(_PATHS_A_CALL * len(scratch.path), np.int64)
-        tables = hierarchy.edges, hierarchy.ranks, hierarchy.nodes
-        count = _route_each(*tables, scratch, ends[len(results) :], paths, outcomes)
+        count = _route_each(hierarchy.tables, scratch, ends[len(results) :], paths, outcomes)
         if count == 0:
             scratch = hierarchy.enlarged(scratch)
             continue
@@ -50,9 +48,7 @@ def route_each(
 
 @kernel
 def _route_each(
-    edges: Edges,
-    ranks: Array,
-    nodes: Array,
+    tables: Tables,
     scratch: Scratch,
     ends: Array,
     paths: Array,
@@ -63,9 +59,7 @@ def _route_each(
     for pair in range(len(ends)):
         if end + len(scratch.path) > len(paths):
             return pair
-        length, cost, expanded, generated = climb.route(
-            edges, ranks, nodes, scratch, ends[pair, 0], ends[pair, 1]
-        )
+        length, cost, expanded, generated = route(tables, scratch, ends[pair, 0], ends[pair, 1])
         if length == NEEDS_ROOM:
             return pair
         for index in range(length):

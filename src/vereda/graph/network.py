@@ -4,7 +4,6 @@ import functools
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -18,11 +17,11 @@ from vereda.graph.arcs import Arcs
 from vereda.graph.hierarchy import Hierarchy
 from vereda.graph.hierarchy_batch import route_each
 from vereda.graph.network_problem import problem_on
-from vereda.graph.saved_landmarks import landmarks_from_arrays, landmarks_to_arrays
 from vereda.graph.searchable import End, Searchable, as_costs
 from vereda.kernels.arrays import Array
-from vereda.kernels.landmarks import Landmarks
 from vereda.storage.checks import is_partition, require, stored
+
+_CORE_DEGREE = 30
 
 
 class Network(Searchable):
@@ -30,7 +29,7 @@ class Network(Searchable):
 
     def __init__(self, arcs: Arcs, points: Array | None, geographic: bool) -> None:
         super().__init__(arcs, points, geographic)
-        self._index: Hierarchy | Landmarks | None = None
+        self._index: Hierarchy | None = None
         self._preparing = threading.Lock()
 
     @classmethod
@@ -55,10 +54,9 @@ class Network(Searchable):
         return self._index is not None
 
     def prepare(self) -> None:
-        """Build a hierarchy, or landmarks for a graph so tangled that it has none."""
         with self._preparing:
             if self._index is None:
-                self._index = Hierarchy.build(self.forward, self.backward) or self.landmarks
+                self._index = Hierarchy.build(self.forward, self.backward, _CORE_DEGREE)
 
     def arcs(self) -> tuple[Array, Array, Array]:
         return self.forward.tails, self.forward.heads, self.forward.costs
@@ -72,8 +70,7 @@ class Network(Searchable):
     ) -> Result:
         """The path is a list of ids, or of their `names`. Its cost includes those of its ends."""
         index = self._index
-        may_use_index = options is None or options.algorithm == "auto"
-        if isinstance(index, Hierarchy) and may_use_index:
+        if index is not None and (options is None or options.algorithm == "auto"):
             if options is None:
                 return _route(index, source, target, names)
             if options.max_expansions is None and options.time_limit != 0:
@@ -82,13 +79,11 @@ class Network(Searchable):
                     return Result(Status.STOPPED, [], math.inf, result.algorithm, reason="max_cost")
                 return result
         options = options or SearchOptions()
-        if isinstance(index, Landmarks) and may_use_index:
-            options = replace(options, heuristic="landmarks")
         return network_search.find(self, as_costs(source), as_costs(target), options, names)
 
     def find_each(self, pairs: Sequence[tuple[int, int]], names: Array) -> list[Result]:
         """`find_path` with no options, for each pair of ids."""
-        if isinstance(self._index, Hierarchy):
+        if self._index is not None:
             return route_each(self._index, pairs, names)
         return [self.find_path(source, target, None, names) for source, target in pairs]
 
@@ -109,7 +104,7 @@ class Network(Searchable):
         if not len(targets):
             return lambda sources: np.empty((len(sources), 0))
         ends = [_as_rows(target) for target in targets]
-        if isinstance(self._index, Hierarchy):
+        if self._index is not None:
             rows = self._index.matrix_rows(ends)
             return lambda sources: rows([_as_rows(source) for source in sources])
         return functools.partial(self._rows_by_dijkstra, ends)
@@ -118,10 +113,8 @@ class Network(Searchable):
         arrays = {f"arcs.{name}": array for name, array in self.forward._asdict().items()}
         if self.points is not None:
             arrays["degrees" if self.geographic else "points"] = self.points
-        if isinstance(self._index, Hierarchy):
+        if self._index is not None:
             arrays |= self._index.to_arrays()
-        elif self._index is not None:
-            arrays |= landmarks_to_arrays(self._index)
         return arrays
 
     @classmethod
@@ -137,8 +130,6 @@ class Network(Searchable):
         network = cls(arcs, points, geographic)
         if "hierarchy.ranks" in arrays:
             network._index = Hierarchy.from_arrays(arrays, arcs.node_count)
-        elif "landmarks.table" in arrays:
-            network._index = network.landmarks = landmarks_from_arrays(arrays, arcs.node_count + 1)
         return network
 
     def __reduce__(self) -> tuple[Any, ...]:

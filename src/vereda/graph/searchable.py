@@ -50,8 +50,7 @@ class Searchable:
 
     @functools.cached_property
     def key_span(self) -> float:
-        costs = self.forward.costs
-        return min(max(8 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
+        return key_span_for(self.forward.costs)
 
     @functools.cached_property
     def positions(self) -> Array:
@@ -70,7 +69,9 @@ class Searchable:
         )
         seed = int(np.argmax(parts == np.bincount(parts).argmax()))
         return Landmarks.build(
-            lambda node, backward: self.costs_from({node: 0.0}, backward=backward), seed
+            lambda node, backward: self.costs_from({node: 0.0}, backward=backward),
+            seed,
+            self.backward is self.forward,
         )
 
     def target(self, heuristic: Any, ends: dict[int, float], goal: int) -> Ball | LandmarkTarget:
@@ -107,6 +108,10 @@ class Searchable:
         costs = workspace.costs(slice(None) if nodes is None else nodes)
         self.workspaces.give_back(workspace)
         return costs
+
+
+def key_span_for(costs: Array) -> float:
+    return min(max(8 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
 
 
 def space_of(arcs: Arcs, exits: dict[int, float]) -> ArcSpace:

@@ -13,8 +13,9 @@ from vereda.kernels.landmarks import Landmarks
 
 
 def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
-    index = None if layout.prices.obstacle_to_jumps else SubgoalIndex.build(layout)
-    return index or _place_landmarks(layout)
+    return (
+        _place_landmarks(layout) if layout.prices.obstacle_to_jumps else SubgoalIndex.build(layout)
+    )
 
 
 def _place_landmarks(layout: Layout) -> Landmarks:
@@ -24,7 +25,10 @@ def _place_landmarks(layout: Layout) -> Landmarks:
 
     regions = regions_of(layout.regions.build(layout.whole), np.flatnonzero(layout.is_open))
     largest_region = int(np.bincount(regions, minlength=1).argmax())
-    return Landmarks.build(costs_from, largest_region)
+    prices = layout.prices
+    is_charged_evenly = prices.is_uniform or layout.rules.terrain == "mean"
+    is_two_way = is_charged_evenly and not (prices.has_bars or prices.portals)
+    return Landmarks.build(costs_from, largest_region, is_two_way)
 
 
 def matrix_rows(layout: Layout, goals: Array) -> Callable[[Sequence[int]], Array]:

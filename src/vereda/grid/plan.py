@@ -18,6 +18,7 @@ from vereda.grid.spaces import Headings
 from vereda.grid.targets import AnyCell, OneCell, boxes_around
 from vereda.kernels.landmarks import Landmarks
 from vereda.kernels.runs import BidirectionalRun, Run, policy_for
+from vereda.kernels.targets import Greater
 from vereda.kernels.workspace import Workspace
 
 
@@ -42,10 +43,10 @@ class Plan:
         """Begin the search, adding the workspaces that it borrows to `workspaces`."""
         layout, prices = self._layout, self._layout.prices
         starts = [layout.index_of(cell) for cell in self._query.starts]
-        target = target_for(layout, self.metric, self._goals, self._portals(prices.portals))
+        target: Any = target_for(layout, self.metric, self._goals, self._portals(prices.portals))
         uses_landmarks = self._options.algorithm == "auto" and isinstance(layout.index, Landmarks)
-        if uses_landmarks := uses_landmarks and isinstance(target, OneCell):
-            target = layout.index.toward(self._goals.cells, int(self._goals.cells[0]))
+        if uses_landmarks := uses_landmarks and len(self._goals.cells) == 1:
+            target = Greater(target, layout.index.toward(self._goals.cells, -1))
         reopens = uses_landmarks or self.algorithm == "theta"
         policy = policy_for(self._options, prices.key_span, self._overestimate, reopens)
         workspaces.append(self.pool.borrow())

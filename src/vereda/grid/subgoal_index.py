@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
 from vereda.core.result import Status
 from vereda.graph.arcs import Arcs
-from vereda.graph.climb import NEEDS_ROOM
 from vereda.graph.hierarchy import Hierarchy
+from vereda.graph.hierarchy_query import NEEDS_ROOM
 from vereda.grid import subgoals
 from vereda.grid.jumps import Jumps, fill_jump_table
 from vereda.grid.layout import Layout
@@ -19,6 +18,7 @@ from vereda.kernels.arrays import Array
 from vereda.kernels.jit import bind
 
 ALGORITHM = "hierarchy"
+_CORE_DEGREE = 12
 _BATCH_OF_LINKS = 1 << 18
 
 
@@ -26,24 +26,17 @@ class SubgoalIndex:
     def __init__(self, layout: Layout, corners: Corners, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self._most_links = _most_links(layout)
-        cells = np.flatnonzero(corners.node_at).astype(np.uint32)[hierarchy.nodes]
-        self._index = subgoals.Index(
-            corners,
-            hierarchy.edges,
-            hierarchy.ranks,
-            cells,
-            layout.prices.exact_cells,
-            layout.is_open,
-        )
+        cells = np.flatnonzero(corners.node_at).astype(np.uint32)[hierarchy.tables.nodes]
+        tables = hierarchy.tables._replace(nodes=cells)
+        self._index = subgoals.Index(corners, tables, layout.prices.exact_cells, layout.is_open)
         self._idle: list[Scratch] = []
-        self._route = bind(subgoals.route_one, self._index, self._scratch(), 0, 0)
+        self._route = bind(subgoals.route, self._index, self._scratch(), 0, 0)
 
     @classmethod
-    def build(cls, layout: Layout) -> "SubgoalIndex | None":
+    def build(cls, layout: Layout) -> "SubgoalIndex":
         corners = _find_corners(layout)
         arcs = _join_corners(layout, corners)
-        hierarchy = Hierarchy.build(arcs, arcs)
-        return None if hierarchy is None else cls(layout, corners, hierarchy)
+        return cls(layout, corners, Hierarchy.build(arcs, arcs, _CORE_DEGREE))
 
     @classmethod
     def from_arrays(cls, layout: Layout, arrays: Mapping[str, Array]) -> "SubgoalIndex":
@@ -52,16 +45,10 @@ class SubgoalIndex:
 
     @property
     def nbytes(self) -> int:
-        index = self._index
-        arrays = (*index.edges, index.ranks, self.hierarchy.nodes, index.cells)
-        return sum(
-            array.nbytes
-            for array in (
-                *arrays,
-                index.corners.node_at,
-                *(sight.table for sight in index.corners.sights),
-            )
-        )
+        corners, tables = self._index.corners, self._index.tables
+        arrays = [*self.hierarchy.to_arrays().values(), self.hierarchy.tables.nodes, tables.nodes]
+        arrays += [corners.node_at, *(sight.table for sight in corners.sights)]
+        return sum(array.nbytes for array in arrays)
 
     def find(self, start: int, goal: int) -> GridResult | None:
         """None if an end is a wall."""
@@ -102,11 +89,9 @@ class SubgoalIndex:
 
     def _scratch(self, outgrown: Scratch | None = None) -> Scratch:
         hierarchy = self.hierarchy
-        climbing: Any = (
-            hierarchy.borrow() if outgrown is None else hierarchy.enlarged(outgrown.climbing)
-        )
-        waypoints = np.empty((2 * len(climbing.path), 2), np.int64)
-        return Scratch(climbing, np.empty((self._most_links, 2)), waypoints)
+        routing = hierarchy.borrow() if outgrown is None else hierarchy.enlarged(outgrown.routing)
+        waypoints = np.empty((2 * len(routing.path), 2), np.int64)
+        return Scratch(routing, np.empty((2, self._most_links, 2)), waypoints)
 
 
 def _most_links(layout: Layout) -> int:

@@ -7,11 +7,11 @@ free and passes no corner that it could bend at. A query joins its ends in the s
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from vereda.graph import climb
+from vereda.graph import hierarchy_query
 from vereda.grid.jumps import FARTHER, HAS_CORNER, Jumps, displacement, is_clear, legs
 from vereda.grid.paths import price_waypoints, write_waypoints
 from vereda.grid.spaces import Cells
@@ -36,18 +36,16 @@ class Corners(NamedTuple):
 
 
 class Index(NamedTuple):
-    """`cells` holds each corner's cell, by rank."""
+    """The hierarchy's `nodes` are the corners' cells."""
 
     corners: Corners
-    edges: climb.Edges
-    ranks: Array
-    cells: Array
+    tables: hierarchy_query.Tables
     exact_cells: Cells
     is_open: Array
 
 
 class Scratch(NamedTuple):
-    climbing: climb.Scratch
+    routing: hierarchy_query.Scratch
     links: Array
     waypoints: Array
 
@@ -155,32 +153,26 @@ def lower_to_direct(corners: Corners, start: int, goals: Array, row: Array) -> N
             )
 
 
-@inline
-def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, float, Any, Any]:
+@kernel
+def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, float, int, int]:
     """Write the waypoints. Returns their count, the cost and the counters."""
     if not (index.is_open[start] and index.is_open[goal]):
         return DECLINED, math.inf, 0, 0
-    climbing, width = scratch.climbing, index.exact_cells.offsets[4]
-    climb.begin(climbing)
+    chain, width = scratch.routing.path, index.exact_cells.offsets[4]
     down, right = displacement(start, goal, width)
-    chain, tally, length = climbing.path, climbing.tally[0], 0
+    length, expanded, generated = 0, 1, 1
     if not is_clear(index.corners.sights[0], start, down, right):
-        for side, cell in ((climb.FORWARD, start), (climb.BACKWARD, goal)):
-            count = _find_links(index.corners, cell, True, scratch.links)
-            climb.offer_ends(climbing, side, index.ranks, scratch.links[:count])
-        length = climb.meet(index.edges, climbing)
+        sources = find_ends(index.corners, start, scratch.links[0])
+        targets = find_ends(index.corners, goal, scratch.links[1])
+        length, _, expanded, generated = hierarchy_query.route(
+            index.tables, scratch.routing, scratch.links[0, :sources], scratch.links[1, :targets]
+        )
         if length <= 0:
-            return length, math.inf, tally.expanded, tally.generated
+            return length, math.inf, expanded, generated
         if length + 2 > len(chain):
-            return climb.NEEDS_ROOM, math.inf, 0, 0
+            return hierarchy_query.NEEDS_ROOM, math.inf, 0, 0
     for position in range(length, 0, -1):
-        chain[position] = index.cells[unsigned(chain[position - 1])]
+        chain[position] = chain[position - 1]
     chain[0], chain[length + 1] = start, goal
     count = write_waypoints(chain, 0, length + 1, width, scratch.waypoints)
-    cost = price_waypoints(index.exact_cells, scratch.waypoints, count)
-    return count, cost, tally.expanded + 1, tally.generated + 1
-
-
-@kernel
-def route_one(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, float, int, int]:
-    return route(index, scratch, start, goal)
+    return count, price_waypoints(index.exact_cells, scratch.waypoints, count), expanded, generated

@@ -1,7 +1,8 @@
 """Landmarks (ALT): lower bounds from exact costs to and from a few far-flung nodes.
 
 By the triangle inequality, cost(v, goal) is at least cost(v, L) - cost(goal, L), and at least
-cost(L, goal) - cost(L, v). The table holds the costs from L negated, so both are one subtraction.
+cost(L, goal) - cost(L, v). Rounding leaves these bounds a hair short of consistent, so a search
+that uses them must reopen nodes.
 """
 
 import math
@@ -12,69 +13,106 @@ import numpy as np
 
 from vereda.core import progress
 from vereda.kernels.arrays import Array, unsigned
-from vereda.kernels.jit import inline_methods
+from vereda.kernels.jit import inline, inline_methods
 
 LANDMARKS = 8
-COLUMNS = 2 * LANDMARKS  # of four bytes each: a node's row is one cache line
-_FAR = 2**30 - 1  # stands for every cost that is too large to hold, infinity too
+FAR = 2**29  # stands for every cost that is too large to hold, infinity too
 _TASK = "Placing landmarks"
 
 
-@inline_methods
-class LandmarkTarget(NamedTuple):
-    table: Array
-    goal_row: Array
-    unit: float
-    goal: int
-
-    def estimate(self, place: int) -> float:
-        best = np.int32(1)
-        if place != self.goal:
-            row = unsigned(place)
-            for column in range(COLUMNS):
-                best = max(best, np.int32(self.table[row, column] - self.goal_row[column]))
-        return float((best - 1) * self.unit)  # less one for the rounding in the table
-
-    def is_reached(self, place: int) -> bool:
-        return place == self.goal
-
-
 class Landmarks(NamedTuple):
-    """Rounding leaves the bounds a hair short of consistent, so a search must reopen nodes."""
+    """
+    Attributes:
+        table: for each node its costs to the landmarks and then from them, in whole `unit`s.
+            Where the two are the same, they are held once.
+        slack: 1 if any cost was rounded, which a bound must allow for.
+    """
 
     table: Array
     unit: float
+    slack: int
 
     @classmethod
-    def build(cls, costs_from: Callable[[int, bool], Array], seed: int) -> "Landmarks":
+    def build(
+        cls, costs_from: Callable[[int, bool], Array], seed: int, is_two_way: bool
+    ) -> "Landmarks":
         """Each landmark is the node farthest from the earlier ones.
 
         `costs_from(node, backward)` gives every node's cost from `node`, or to it.
         """
         nearest = costs_from(seed, False)
         reach = float(np.max(nearest, where=np.isfinite(nearest), initial=0.0))
-        unit = 2.0 ** math.ceil(math.log2(4 * reach / _FAR)) if reach > 1e-290 else 1.0
-        table = _aligned_table(len(nearest))
+        unit = 2.0 ** math.ceil(math.log2(3 * reach / FAR)) if reach > 1e-290 else 1.0
+        table, slack = _aligned_table(len(nearest), LANDMARKS * (1 if is_two_way else 2)), 0
         for index in range(LANDMARKS):
             progress.report(_TASK, index, LANDMARKS)
             landmark = int(np.argmax(np.where(np.isfinite(nearest), nearest, -1.0)))
-            outward, inward = costs_from(landmark, False), costs_from(landmark, True)
-            table[:, 2 * index] = np.minimum(inward, _FAR * unit) / unit
-            table[:, 2 * index + 1] = np.minimum(outward, _FAR * unit) / -unit
+            outward = costs_from(landmark, False)
+            columns = {index - LANDMARKS: outward}
+            if not is_two_way:
+                columns[index] = costs_from(landmark, True)
+            for column, costs in columns.items():
+                units = np.minimum(costs, FAR * unit) / unit
+                table[:, column] = whole = units.astype(np.int32)
+                slack |= int((whole != units).any())
             nearest = np.minimum(nearest, outward) if index else outward
         progress.report(_TASK, LANDMARKS, LANDMARKS)
-        return cls(table, unit)
+        return cls(table, unit, slack)
 
     @property
     def nbytes(self) -> int:
         return self.table.nbytes
 
-    def toward(self, places: Iterable[int], goal: int) -> LandmarkTarget:
+    def toward(self, places: Iterable[int], goal: int) -> "LandmarkTarget":
         """Bounds the cost to the nearest of `places`, and is reached at `goal`."""
-        return LandmarkTarget(self.table, self.table[list(places)].max(axis=0), self.unit, goal)
+        rows = self.table[list(places)]
+        ends = np.concatenate([rows[:, :LANDMARKS].max(axis=0), rows[:, -LANDMARKS:].min(axis=0)])
+        return LandmarkTarget(self, ends, goal)
 
 
-def _aligned_table(rows: int) -> Array:
-    raw = np.zeros((rows + 1) * COLUMNS, np.int32)
+@inline_methods
+class LandmarkTarget(NamedTuple):
+    """`ends` holds the goals' greatest cost to each landmark, and their least from it."""
+
+    landmarks: Landmarks
+    ends: Array
+    goal: int
+
+    def estimate(self, place: int) -> float:
+        if place == self.goal:
+            return 0.0
+        table, slack = self.landmarks.table, self.landmarks.slack
+        row, outward, best = unsigned(place), table.shape[1] - LANDMARKS, np.int32(slack)
+        for index in range(LANDMARKS):
+            past_the_goal = np.int32(table[row, index] - self.ends[index])
+            short_of_it = np.int32(
+                self.ends[LANDMARKS + index] - table[row, unsigned(outward + index)]
+            )
+            best = max(best, max(past_the_goal, short_of_it))
+        return float((best - slack) * self.landmarks.unit)
+
+    def is_reached(self, place: int) -> bool:
+        return place == self.goal
+
+
+@inline
+def clear_ends(ends: Array) -> None:
+    for index in range(LANDMARKS):
+        ends[index], ends[LANDMARKS + index] = -FAR, 2 * FAR
+
+
+@inline
+def add_end(landmarks: Landmarks, ends: Array, place: int, cost: float) -> None:
+    """Count `place` as an end, from which the goal costs a further `cost`."""
+    table, units = landmarks.table, int(min(cost / landmarks.unit, FAR))
+    for index in range(LANDMARKS):
+        outward = table[unsigned(place), unsigned(table.shape[1] - LANDMARKS + index)]
+        ends[index] = max(ends[index], table[unsigned(place), index] - units)
+        ends[LANDMARKS + index] = min(ends[LANDMARKS + index], outward + units)
+
+
+def _aligned_table(rows: int, columns: int) -> Array:
+    """No row straddles two cache lines."""
+    raw = np.zeros(rows * columns + 16, np.int32)
     skip = -raw.ctypes.data % 64 // raw.itemsize
-    return raw[skip : skip + rows * COLUMNS].reshape(rows, COLUMNS)
+    return raw[skip : skip + rows * columns].reshape(rows, columns)

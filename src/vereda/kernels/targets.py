@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vereda.kernels.arrays import Array, contains
+from vereda.kernels.best_first import Target
 from vereda.kernels.jit import inline_methods
 
 
@@ -21,3 +22,17 @@ class AllOf(NamedTuple):
             return False
         self.closed_count[0] += 1
         return bool(self.closed_count[0] == len(self.places))
+
+
+@inline_methods
+class Greater(NamedTuple):
+    """The `first` target, with the better of two lower bounds."""
+
+    first: Target
+    second: Target
+
+    def estimate(self, place: int) -> float:
+        return max(self.first.estimate(place), self.second.estimate(place))
+
+    def is_reached(self, place: int) -> bool:
+        return self.first.is_reached(place)
