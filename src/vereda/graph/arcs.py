@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.kernels.arrays import Array, first_at_least, signed, unsigned
+from vereda.kernels.best_first import Target
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline_methods
 from vereda.kernels.workspace import NO_MOVE, set_successor
 
@@ -72,6 +74,11 @@ class ArcSpace(NamedTuple):
             set_successor(out[count], sink, node, g + self.exit_costs[position], NO_MOVE)
             count += 1
         return int(count)
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        first = self.arcs.first[unsigned(node)]
+        prefetch(self.arcs.heads, first)
+        prefetch(self.arcs.costs, first)
 
     def place(self, node: int) -> int:
         return node

@@ -11,6 +11,7 @@ import numpy as np
 
 from vereda.kernels.arrays import Array, record, signed, unsigned
 from vereda.kernels.heap import ENTRY, heap_drop_first, heap_push
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline
 from vereda.kernels.workspace import NODE
 
@@ -27,7 +28,7 @@ class Edges(NamedTuple):
         first: for each node where its edges out begin, then its edges in. If all go both ways,
             only the one list.
         parts: for a shortcut, the two edges that the node it skips keeps: to the shortcut's keeper,
-            and to its head. For an original arc, -1 and the keeper.
+            and to its head. For an original arc, the ids of its keeper and head, each as `~id`.
         lists: how many each node has.
         core: the lowest rank of the nodes that were never taken out.
     """
@@ -96,6 +97,7 @@ def _offer(edges: Edges, climb: Climb, side: int, node: int, g: float, parent: i
     if node < edges.core:
         heap_push(climb.heaps[side], counts.waiting, g, node, 0)
         counts.waiting += 1
+        prefetch(edges.first, edges.lists * node)
     else:
         climb.gates[side, unsigned(counts.gates)] = node
         counts.gates += is_new
@@ -114,17 +116,18 @@ def settle_next(edges: Edges, climb: Climb, side: int) -> Any:
     g, node, stamp = heap[0].key, signed(heap[0].node), tally.stamp
     heap_drop_first(heap, climb.sides[side].waiting)
     climb.sides[side].waiting -= 1
+    upcoming = edges.first[unsigned(edges.lists * heap[0].node)]
+    prefetch(edges.heads, upcoming)
+    prefetch(edges.costs, upcoming)
     if g > labels[unsigned(node), side].g:
         return -1
     tally.expanded += 1
     # If coming down from a higher node is cheaper, this is no part of a cheapest climb.
     first, last = span(edges, node, 1 - side)
-    is_stalled = False
     for edge in range(first, last):
         above = labels[edges.heads[edge], side]
-        is_stalled |= (above.mark == stamp) & (above.g + edges.costs[edge] < g)
-    if is_stalled:
-        return -1
+        if (above.mark == stamp) & (above.g + edges.costs[edge] < g):
+            return -1
     first, last = span(edges, node, side)
     for edge in range(first, last):
         if g + edges.costs[edge] < tally.cost:

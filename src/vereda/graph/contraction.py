@@ -105,10 +105,9 @@ def _finished(build: _Build, core_nodes: Array) -> Edges:
     _rank_all(build, core_nodes)
     first, heads, costs, parts, lists, _ = build.edges
     count = first[-1]
-    parts = parts[:count].copy()
-    is_original = parts[:, 0] < 0
-    parts[is_original, 1] = build.ranks[parts[is_original, 1]]
-    return Edges(first, build.ranks[heads[:count]], costs[:count].copy(), parts, lists, core)
+    return Edges(
+        first, build.ranks[heads[:count]], costs[:count].copy(), parts[:count].copy(), lists, core
+    )
 
 
 @kernel

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from vereda.graph.climb import BACKWARD, FORWARD, Climb, Edges, span
 from vereda.kernels.arrays import Array, signed, unsigned
-from vereda.kernels.best_first import FOUND, PAUSED, Policy, reset, search
+from vereda.kernels.best_first import FOUND, PAUSED, Policy, Target, reset, search
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods
 from vereda.kernels.landmarks import Landmarks, LandmarkTarget, add_end, clear_ends
 from vereda.kernels.workspace import NO_MOVE, STAMP_STEP, Memory, set_successor
@@ -41,6 +42,14 @@ class _CoreSpace(NamedTuple):
             set_successor(out[count], len(nodes) - 1, node, g + way_down.g, NO_MOVE)
             count += 1
         return count
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        edges = self.edges
+        first = edges.first[unsigned(edges.lists * (edges.core + node))]
+        prefetch(edges.heads, first)
+        prefetch(edges.costs, first)
+        prefetch(edges.costs, first + 8)
+        prefetch(self.labels, 2 * (edges.core + node))
 
     def place(self, node: int) -> int:
         return node

@@ -59,7 +59,7 @@ class Hierarchy:
 
     def enlarged(self, scratch: Scratch) -> Scratch:
         capacity, size = (
-            4 * len(scratch.stack),
+            len(scratch.path),
             len(self.tables.edges.heads) + len(self.tables.ranks),
         )
         require(capacity < 16 * (size + _FIRST_CAPACITY), "hierarchy")

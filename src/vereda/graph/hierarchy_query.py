@@ -1,7 +1,7 @@
 """A whole query on a contraction hierarchy, from its ends to the path with shortcuts unpacked."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Scratch(NamedTuple):
     climb: Climb
     memory: Memory
     ends: Array
-    stack: Array
+    spare: Array
     path: Array
 
 
@@ -56,7 +56,7 @@ def new_scratch(tables: Tables, capacity: int) -> Scratch:
         new_climb(node_count, capacity),
         workspace.memory,
         np.empty(2 * LANDMARKS, np.int32),
-        np.empty(capacity, np.int64),
+        np.empty(4 * capacity, np.int64),
         np.empty(4 * capacity, np.int64),
     )
 
@@ -65,7 +65,7 @@ def new_scratch(tables: Tables, capacity: int) -> Scratch:
 def route(
     tables: Tables, scratch: Scratch, sources: Array, targets: Array
 ) -> tuple[int, float, int, int]:
-    """Ends are rows of a node's id and a cost. Leaves the path in `scratch.path`, as `nodes`.
+    """Ends are rows of a node's id and a cost. Leaves the path in `scratch.path`.
 
     Returns its length, its cost, and how many nodes were expanded and generated.
     """
@@ -77,9 +77,7 @@ def route(
     crosses_core = cross(edges, tables.core, climb, scratch.memory, scratch.ends)
     length = NEEDS_ROOM if tally.is_full else 0
     if tally.cost < math.inf and not tally.is_full:
-        length = _write_path(edges, scratch, crosses_core)
-    for index in range(length):
-        scratch.path[index] = tables.nodes[unsigned(scratch.path[index])]
+        length = _unpack(edges, scratch, _list_edges(tables, scratch, crosses_core))
     return length, tally.cost, tally.expanded, tally.generated
 
 
@@ -113,14 +111,19 @@ def survey(tables: Tables, scratch: Scratch, side: int, ends: Array, costs: Arra
     return NEEDS_ROOM if climb.tally[0].is_full else count
 
 
+# While a path is unpacked, an item is a node as `~id`, or an edge that stands for the nodes after
+# its first: twice the edge's index, plus one if it is walked from its keeper to its head.
+
+
 @inline
-def _write_path(edges: Edges, scratch: Scratch, crosses_core: bool) -> int:
-    """Go from the peak back to the source, turn that round, and go on down to the target."""
-    path, labels, peak = scratch.path, scratch.climb.labels, scratch.climb.tally[0].peak
-    path[0], length = peak, 1
+def _list_edges(tables: Tables, scratch: Scratch, crosses_core: bool) -> int:
+    """Write the source and the edges from there to the target. Returns the count of items."""
+    edges, items, labels, count = tables.edges, scratch.path, scratch.climb.labels, 0
     for side in range(2):
-        node, is_in_core = peak, crosses_core and side == FORWARD
-        while length > 0:
+        node, is_in_core = scratch.climb.tally[0].peak, crosses_core and side == FORWARD
+        while True:
+            if count + 1 >= len(items):
+                return NEEDS_ROOM
             before = signed(labels[node, side].parent)
             if is_in_core:
                 crossed_from = edges.core + scratch.memory.nodes[node - edges.core].parent
@@ -131,27 +134,33 @@ def _write_path(edges: Edges, scratch: Scratch, crosses_core: bool) -> int:
             edge = signed(span(edges, before, side)[0])
             while edges.heads[edge] != node:
                 edge += 1
-            length, node = _unpack(edges, scratch, edge, length), before
-        for index in range(length // 2 if side == FORWARD else 0):
-            path[index], path[length - 1 - index] = path[length - 1 - index], path[index]
-    return length
+            items[count], count, node = 2 * edge + (side == FORWARD), count + 1, before
+        if side == FORWARD:
+            items[count], count = ~signed(tables.nodes[node]), count + 1
+            for index in range(count // 2):
+                items[index], items[count - 1 - index] = items[count - 1 - index], items[index]
+    return count
 
 
 @inline
-def _unpack(edges: Edges, scratch: Scratch, edge: Any, length: int) -> int:
-    """Add the nodes from just after the edge's head down to its keeper."""
-    path, stack = scratch.path, scratch.stack
-    is_upward, depth = False, 0
-    while length < len(path) and depth < len(stack):
-        near, far = edges.parts[unsigned(edge), 0], edges.parts[unsigned(edge), 1]
-        if near >= 0:  # down one part to the skipped node now, and up the other later
-            stack[unsigned(depth)] = far if is_upward else near
-            edge, is_upward, depth = signed(near if is_upward else far), False, depth + 1
-            continue
-        path[unsigned(length)] = edges.heads[unsigned(edge)] if is_upward else far
-        length += 1
-        if depth == 0:
-            return length
-        depth -= 1
-        edge, is_upward = stack[unsigned(depth)], True
-    return NEEDS_ROOM
+def _unpack(edges: Edges, scratch: Scratch, count: int) -> int:
+    """Split every shortcut, pass after pass. Unlike recursion, this waits for memory in parallel."""
+    items, split, shortcuts = scratch.path, scratch.spare, count - 1
+    while shortcuts > 0:
+        if 2 * count > len(split):
+            return NEEDS_ROOM
+        length = 0
+        for index in range(count):
+            item = items[unsigned(index)]
+            edge, is_upward = unsigned(max(item, 0) >> 1), unsigned(item & 1)
+            first = signed(edges.parts[edge, unsigned(1) - is_upward])
+            second = signed(edges.parts[edge, is_upward])
+            second = item if item < 0 else second
+            split[unsigned(length)] = 2 * first
+            length += second >= 0
+            split[unsigned(length)] = 2 * second + 1 if second >= 0 else second
+            length += 1
+        items, split, shortcuts, count = split, items, length - count, length
+    for index in range(count):
+        scratch.path[index] = ~items[index]
+    return count

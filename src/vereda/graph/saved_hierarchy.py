@@ -46,7 +46,8 @@ def _is_sound(ranks: Array, edges: Edges, is_taken: Array) -> bool:
         keeper = row >> (edges.lists - 1)
         for edge in range(signed(edges.first[row]), signed(edges.first[row + 1])):
             near, far = edges.parts[edge, 0], edges.parts[edge, 1]
-            has_parts = far == keeper if near < 0 else near < edge and 0 <= far < edge
+            is_original = -len(ranks) <= min(near, far) and max(near, far) < 0
+            has_parts = is_original or (min(near, far) >= 0 and max(near, far) < edge)
             leads_up = min(keeper + 1, edges.core) <= edges.heads[edge] < len(ranks)
             if not (has_parts and leads_up and 0 <= edges.costs[edge] < np.inf):
                 return False

@@ -111,7 +111,7 @@ class Searchable:
 
 
 def key_span_for(costs: Array) -> float:
-    return min(max(8 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
+    return min(max(64 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
 
 
 def space_of(arcs: Arcs, exits: dict[int, float]) -> ArcSpace:

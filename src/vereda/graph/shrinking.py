@@ -8,9 +8,7 @@ from vereda.graph.arcs import Arcs
 from vereda.kernels.arrays import Array, record, unsigned
 from vereda.kernels.jit import inline
 
-ORIGINAL = -1
-
-# `near` and `far` are the finished edges that a shortcut stands for; see `Edges`.
+# `near` and `far` become the `parts` of `Edges`.
 LINK = record(cost="f8", other="u4", hops="u4", near="i4", far="i4")
 SPAN = record(start="i8", size="i4", capacity="i4")
 
@@ -37,8 +35,8 @@ def shrinking_from(forward: Arcs, backward: Arcs) -> Shrinking:
     original = links[:count]
     original["cost"] = np.concatenate([arcs.costs for arcs in sides])
     original["other"] = np.concatenate([arcs.heads for arcs in sides])
-    original["far"] = np.concatenate([arcs.tails for arcs in sides])
-    original["hops"], original["near"] = 1, ORIGINAL
+    original["near"] = ~np.concatenate([arcs.tails for arcs in sides]).astype(np.int32)
+    original["far"], original["hops"] = ~original["other"].astype(np.int32), 1
     return Shrinking(spans, links, np.array([count]), forward.node_count * (len(sides) - 1))
 
 

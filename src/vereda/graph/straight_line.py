@@ -32,6 +32,9 @@ class Ball(NamedTuple):
         z = self.positions[row, 2] - self.z
         return max(math.sqrt(x * x + y * y + z * z) - self.radius, 0.0)
 
+    def fetch(self, place: int) -> None:
+        pass
+
     def is_reached(self, place: int) -> bool:
         return place == self.goal
 

@@ -9,6 +9,7 @@ import numpy as np
 from vereda.core.result import Status
 from vereda.grid import jumps
 from vereda.grid.heuristics import Metric
+from vereda.grid.jump_table import JumpTable
 from vereda.grid.layout import Layout
 from vereda.grid.paths import price_waypoints, write_waypoints
 from vereda.grid.regions import region_of
@@ -42,8 +43,9 @@ class DirectSearch:
         self._forest = layout.region_forest()
         space: Any = prices.cells
         key_span, self._fan_out = prices.key_span, prices.fan_out
+        self._jump_table: JumpTable | None = None
         if algorithm == "jps":
-            space = jumps.Jumps(space.moves, layout.jump_table, space.offsets, space.step_costs, 0)
+            space, self._jump_table = layout.jumps_toward(0), layout.jump_table
             key_span, self._fan_out = key_span * jumps.KEY_SPAN_FACTOR, jumps.FAN_OUT
         self._map = _Map(
             space, prices.exact_cells, prices.metric, key_span, layout.is_open, self._forest
@@ -84,6 +86,11 @@ class DirectSearch:
                     perf_counter() - began,
                 )
                 result.waypoints = waypoints
+                if (table := self._jump_table) is not None:
+                    table.expansions_before_skips -= expanded
+                    if table.expansions_before_skips < 0:
+                        with self._layout.lock:
+                            table.redo_skips()
                 return result
             if outcome in (EXHAUSTED, _DECLINED):
                 break

@@ -9,32 +9,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vereda.grid.moves import Window
-from vereda.grid.rules import COL_STEPS, ROW_STEPS
+from vereda.grid.jump_table import JUMP_BITS, SKIPS_ARE_FRESH
 from vereda.kernels.arrays import Array, lowest_bit, signed, unsigned
-from vereda.kernels.jit import inline, inline_methods, kernel
+from vereda.kernels.best_first import Target
+from vereda.kernels.intrinsics import prefetch
+from vereda.kernels.jit import inline, inline_methods
 from vereda.kernels.workspace import NO_MOVE, move_into, set_successor
 
-# A table entry is twice the steps to the next jump point or wall, plus one for a jump point.
-# FARTHER says to look again LONGEST steps on, which keeps the repair after a change local.
-LONGEST = 127
-FARTHER = 2 * LONGEST
-FAN_OUT = 4 * (2 * LONGEST + 2) + 8
+_LONGEST_WALK = 127
+FAN_OUT = 4 * (2 * _LONGEST_WALK + 2) + 8
 KEY_SPAN_FACTOR = 64  # how much farther keys spread than with single steps
-_LEGAL = np.arange(256) >> np.arange(8)[:, None] & 1
-HAS_CORNER = np.roll(_LEGAL, 1, axis=0) & ~_LEGAL & np.roll(_LEGAL, -1, axis=0) == 1
-"""By a diagonal move and a cell's byte of moves: it is walled, but the steps beside it are not."""
-
-JUMP_POINTS = np.array([HAS_CORNER[move - 3] | HAS_CORNER[move - 5] for move in range(0, 8, 2)])
-
 # A jump stops this far beyond the goal's distance, so a short query never scans a large map.
 OVERSHOOT = 24
 
 
 @inline_methods
 class Jumps(NamedTuple):
+    """`table` is explained in `jump_table`, and `farther` is its greatest entry."""
+
     moves: Array
     table: Array
+    farther: int
     offsets: Array
     step_costs: Array
     goal: int
@@ -49,29 +44,34 @@ class Jumps(NamedTuple):
             behind = self.moves[unsigned(node - self.offsets[entered_by])]
             todo = self.moves[unsigned(node)] & _onward_moves(entered_by, behind)
 
-        slant, diagonal_steps, straight, straight_steps = legs(down, right)
-        first_move = slant if diagonal_steps else straight
-        if todo >> first_move & 1 and is_clear(self, node, down, right):
-            cost = diagonal_steps * self.step_costs[1] + straight_steps * self.step_costs[straight]
-            set_successor(out[0], self.goal, node, here.g + cost, NO_MOVE)
-            return 1
+        slant, diagonal_steps, _, straight_steps = legs(down, right)
+        # Elsewhere the diagonal walks find the goal, and a second walk toward it would be wasted.
+        if (entered_by == NO_MOVE or diagonal_steps == 0) and is_clear(self, node, down, right):
+            return _offer_goal(self, node, node, here.g, out, 0)
 
         reach = diagonal_steps + straight_steps + OVERSHOOT
-        count = 0
-        while todo:
-            move = lowest_bit(todo)
-            todo &= todo - 1
-            if move & 1:
-                count = _walk_diagonal(self, node, here.g, move, reach, out, count)
-            else:
-                count = _jump(self, node, node, here.g, move, reach, out, count)
+        count, straights, diagonals = 0, todo & 0b01010101, todo & 0b10101010
+        while straights:
+            count = _jump(self, node, node, here.g, lowest_bit(straights), reach, out, count)
+            straights &= straights - 1
+        while diagonals:
+            move = lowest_bit(diagonals)
+            diagonals &= diagonals - 1
+            level_at = diagonal_steps * (move == slant)
+            count = _walk_diagonal(self, node, here.g, move, reach, level_at, out, count)
         return count
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        for cell in (node - self.offsets[4], node, node + self.offsets[4]):
+            prefetch(self.table, 4 * cell)
+            prefetch(self.moves, cell)
+            prefetch(nodes, cell)
 
     def place(self, node: int) -> int:
         return node
 
     def toward(self, goal: int) -> "Jumps":
-        return Jumps(self.moves, self.table, self.offsets, self.step_costs, goal)
+        return Jumps(self.moves, self.table, self.farther, self.offsets, self.step_costs, goal)
 
 
 @inline
@@ -92,6 +92,11 @@ def legs(down: int, right: int) -> tuple[int, int, int, int]:
 
 
 @inline
+def entry_at(jumps: Jumps, cell: int, move: int) -> Any:
+    return signed(jumps.table[unsigned(cell), unsigned(move >> 1)] & jumps.farther)
+
+
+@inline
 def is_clear(jumps: Jumps, cell: int, down: int, right: int) -> bool:
     """Whether the diagonal-first path with this displacement meets no wall."""
     slant, diagonal_steps, straight, steps_left = legs(down, right)
@@ -100,7 +105,7 @@ def is_clear(jumps: Jumps, cell: int, down: int, right: int) -> bool:
             return False
         cell += jumps.offsets[slant]
     while steps_left > 0:
-        steps = jumps.table[unsigned(cell), straight >> 1] >> 1
+        steps = entry_at(jumps, cell, straight) >> 1
         if steps == 0:
             return False
         steps_left -= steps
@@ -124,11 +129,11 @@ def _onward_moves(move: int, moves_behind: int) -> Any:
 def _jump(
     jumps: Jumps, parent: int, cell: int, g: float, move: int, reach: int, out: Array, count: int
 ) -> int:
-    offset, column = jumps.offsets[unsigned(move)], unsigned(move >> 1)
-    entry = signed(jumps.table[unsigned(cell), column])
+    offset, entry = jumps.offsets[unsigned(move)], entry_at(jumps, cell, move)
     steps = entry >> 1
-    while entry == FARTHER:
-        entry = signed(jumps.table[unsigned(cell + steps * offset), column] if steps < reach else 1)
+    while entry == jumps.farther:
+        steps -= 1
+        entry = entry_at(jumps, cell + steps * offset, move) if steps < reach else 1
         steps += entry >> 1
     # Written whether or not it is a jump point, and kept by counting it: that saves a branch.
     cost = steps * jumps.step_costs[unsigned(move)]
@@ -137,46 +142,34 @@ def _jump(
 
 
 @inline
-def _walk_diagonal(
-    jumps: Jumps, node: int, g: float, move: int, reach: int, out: Array, count: int
-) -> int:
-    cell = node
-    for _ in range(min(reach, LONGEST)):
-        cell += jumps.offsets[unsigned(move)]
-        g += jumps.step_costs[1]
-        count = _jump(jumps, node, cell, g, move - 1, reach, out, count)
-        count = _jump(jumps, node, cell, g, (move + 1) & 7, reach, out, count)
-        if not jumps.moves[unsigned(cell)] >> move & 1:
-            return count
-    set_successor(out[unsigned(count)], cell, node, g, move)
+def _offer_goal(jumps: Jumps, parent: int, cell: int, g: float, out: Array, count: int) -> int:
+    down, right = displacement(cell, jumps.goal, jumps.offsets[4])
+    _, diagonal_steps, straight, straight_steps = legs(down, right)
+    cost = diagonal_steps * jumps.step_costs[1] + straight_steps * jumps.step_costs[straight]
+    set_successor(out[count], jumps.goal, parent, g + cost, NO_MOVE)
     return count + 1
 
 
-@kernel
-def fill_jump_table(
-    table: Array, moves: Array, offsets: Array, changed: Window, stops: Array
-) -> None:
-    """Bring the table up to date after the moves inside `changed` did.
-
-    `stops` says, by half the move and a cell's byte of moves, whether a jump ends there.
-    """
-    width = offsets[4]
-    last_row, last_col = len(moves) // width - 2, width - 2
-    for move in range(0, 8, 2):
-        down, right = ROW_STEPS[move], COL_STEPS[move]
-        top = max(changed.top - (LONGEST + 1) * (down > 0), 1)
-        bottom = min(changed.bottom - 1 + (LONGEST + 1) * (down < 0), last_row)
-        left = max(changed.left - (LONGEST + 1) * (right > 0), 1)
-        right_end = min(changed.right - 1 + (LONGEST + 1) * (right < 0), last_col)
-        # Each entry builds on the one ahead of it, so sweep against the move.
-        for row_index in range(bottom - top + 1):
-            row = bottom - row_index if down > 0 else top + row_index
-            for col_index in range(right_end - left + 1):
-                cell = row * width + (right_end - col_index if right > 0 else left + col_index)
-                here, ahead = unsigned(cell), unsigned(cell + offsets[move])
-                entry = table[ahead, move >> 1] + 2
-                if entry > FARTHER + 1:
-                    entry = FARTHER
-                if stops[move >> 1, moves[ahead]]:
-                    entry = 3
-                table[here, move >> 1] = entry * (moves[here] >> move & 1)
+@inline
+def _walk_diagonal(
+    jumps: Jumps, node: int, g: float, move: int, reach: int, level_at: int, out: Array, count: int
+) -> int:
+    """After `level_at` steps the walk is in the goal's row or column."""
+    cell, walked, offset = node, 0, jumps.offsets[unsigned(move)]
+    longest, skip_mask = min(reach, _LONGEST_WALK), jumps.table[SKIPS_ARE_FRESH]
+    skip = signed(jumps.table[unsigned(cell), unsigned(move >> 1)] & skip_mask) >> JUMP_BITS
+    while True:
+        walked = min(walked + max(skip, 1), level_at if walked < level_at else longest, longest)
+        cell, here_g = node + walked * offset, g + walked * jumps.step_costs[1]
+        if walked == level_at:
+            down, right = displacement(cell, jumps.goal, jumps.offsets[4])
+            if is_clear(jumps, cell, down, right):
+                return _offer_goal(jumps, node, cell, here_g, out, count)
+        count = _jump(jumps, node, cell, here_g, move - 1, reach, out, count)
+        count = _jump(jumps, node, cell, here_g, (move + 1) & 7, reach, out, count)
+        if not jumps.moves[unsigned(cell)] >> move & 1:
+            return count
+        if walked == longest:
+            set_successor(out[unsigned(count)], cell, node, here_g, move)
+            return count + 1
+        skip = signed(jumps.table[unsigned(cell), unsigned(move >> 1)] & skip_mask) >> JUMP_BITS

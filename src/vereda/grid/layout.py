@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vereda.grid import jumps
 from vereda.grid.extremes import Extremes
+from vereda.grid.jump_table import FARTHER, JumpTable
+from vereda.grid.jumps import Jumps
 from vereda.grid.moves import Moves, Window, offsets_for
 from vereda.grid.prices import Prices
 from vereda.grid.regions import Regions
@@ -64,7 +65,7 @@ class Layout:
         self.version = 0
         self.index: Any = None
         self._logs: weakref.WeakSet[ChangeLog] = weakref.WeakSet()
-        self._jump_table: Array | None = None
+        self._jump_table: JumpTable | None = None
         self._terrain: Array | None = None
         self._base_cost = 1.0
         if costs.dtype != bool and is_open.any():
@@ -91,14 +92,16 @@ class Layout:
         return np.where(self.unpadded(self.is_open)[part], self._base_cost, math.inf)
 
     @property
-    def jump_table(self) -> Array:
+    def jump_table(self) -> JumpTable:
         if self._jump_table is None:
             with self.lock:
                 if self._jump_table is None:
-                    table = np.zeros((len(self.is_open), 4), np.uint8)
-                    self._fill_jumps(table, self.whole)
-                    self._jump_table = table
+                    self._jump_table = JumpTable(self.moves, self.whole)
         return self._jump_table
+
+    def jumps_toward(self, goal: int) -> Jumps:
+        cells, table = self.prices.cells, self.jump_table.entries
+        return Jumps(cells.moves, table, FARTHER, cells.offsets, cells.step_costs, goal)
 
     def region_forest(self) -> Array:
         forest = self.regions.forest
@@ -174,10 +177,7 @@ class Layout:
         for window in windows:
             self.regions.merge(window)
             if self._jump_table is not None:
-                self._fill_jumps(self._jump_table, window)
-
-    def _fill_jumps(self, table: Array, window: Window) -> None:
-        jumps.fill_jump_table(table, self.moves.forward, self.offsets, window, jumps.JUMP_POINTS)
+                self._jump_table.repair(window)
 
     def _around(self, index: int) -> Window:
         row, col = divmod(index, self.width)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from vereda.grid.jumps import displacement, legs
 from vereda.grid.layout import Layout
 from vereda.grid.rules import MOVE_OF, Rules
 from vereda.grid.spaces import Cells
@@ -23,21 +22,23 @@ def write_waypoints(chain: Array, first: int, last: int, width: int, out: Array)
     """
     row, col = row_and_col(chain[first], width)
     out[0, 0], out[0, 1] = row - 1, col - 1
-    count, heading = 1, -1
+    count, heading = 1, 0
     stride = 1 if last > first else -1
-    for index in range(first, last, stride):
-        down, right = displacement(chain[index], chain[index + stride], width)
-        slant, diagonal_steps, straight, straight_steps = legs(down, right)
-        if diagonal_steps:
-            count += slant != heading
-            heading = slant
-            out[count - 1, 0] = row - 1 + diagonal_steps * np.sign(down)
-            out[count - 1, 1] = col - 1 + diagonal_steps * np.sign(right)
-        row, col = row + down, col + right
-        if straight_steps:
-            count += straight != heading
-            heading = straight
-            out[count - 1, 0], out[count - 1, 1] = row - 1, col - 1
+    for link in range(abs(last - first)):
+        next_row, next_col = row_and_col(chain[unsigned(first + (link + 1) * stride)], width)
+        down, right = next_row - row, next_col - col
+        rows, cols, down, right = abs(down), abs(right), np.sign(down), np.sign(right)
+        diagonal_steps = min(rows, cols)
+        # A leg of no steps rewrites the last waypoint as it is, which is cheaper than a branch.
+        slant = 3 * down + right if diagonal_steps else heading
+        count += slant != heading
+        out[unsigned(count - 1), 0] = row - 1 + diagonal_steps * down
+        out[unsigned(count - 1), 1] = col - 1 + diagonal_steps * right
+        straight = 3 * down * (rows > cols) + right * (cols > rows)
+        heading = straight + slant * (rows == cols)
+        count += heading != slant
+        row, col = next_row, next_col
+        out[unsigned(count - 1), 0], out[unsigned(count - 1), 1] = row - 1, col - 1
     return count
 
 

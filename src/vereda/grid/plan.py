@@ -73,11 +73,7 @@ class Plan:
     def _space(self) -> Any:
         layout, prices = self._layout, self._layout.prices
         if self.algorithm == "jps":
-            goal = layout.index_of(self._goals.centres[0])
-            cells = prices.cells
-            return jumps.Jumps(
-                cells.moves, layout.jump_table, cells.offsets, cells.step_costs, goal
-            )
+            return layout.jumps_toward(layout.index_of(self._goals.centres[0]))
         if self.algorithm == "theta":
             return any_angle.sight_on(layout)
         if self.algorithm == "bfs":

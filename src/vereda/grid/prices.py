@@ -54,7 +54,7 @@ class Prices:
         self.exact_cells = self._cells(moves.forward, exact_steps, self._left_share)
         self.least_steps = _scaled(self._steps, left_over)
         self.metric = open_ground(rules, self.least_steps)
-        self.key_span = max(self.least_steps) * (2.5 if self.is_uniform else 16)
+        self.key_span = max(self.least_steps) * 16
         self._spaces: dict[tuple[bool, bool], Cells | WithPortals] = {}
         self.fan_out = 8 + _most_at_one_cell(portals)
 

@@ -8,6 +8,8 @@ import numpy as np
 from vereda.grid.jumps import displacement, legs
 from vereda.grid.spaces import Cells
 from vereda.kernels.arrays import Array, signed, unsigned
+from vereda.kernels.best_first import Target
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods, kernel
 from vereda.kernels.workspace import STAMP_STEP
 
@@ -48,6 +50,9 @@ class Sight(NamedTuple):
             if step.g >= to_beat:
                 step.g = math.inf
         return count
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        prefetch(nodes, node)
 
     def place(self, node: int) -> int:
         return node

@@ -7,6 +7,8 @@ import numpy as np
 
 from vereda.grid.rules import COL_STEPS, MOVE_OF, ROW_STEPS
 from vereda.kernels.arrays import Array, first_at_least, lowest_bit, signed, unsigned
+from vereda.kernels.best_first import Target
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods
 from vereda.kernels.workspace import NO_MOVE, move_into, set_successor
 
@@ -34,6 +36,14 @@ class Cells(NamedTuple):
         here = nodes[unsigned(node)]
         offered = self.offered[move_into(here), self.moves[here.parent]]
         return _write_steps(self, node, here.g, self.moves[unsigned(node)] & ~offered, out)
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        for cell in (node - self.offsets[4], node + self.offsets[4], node - 1, node + 1):
+            prefetch(nodes, cell)
+            target.fetch(cell)
+            if len(self.terrain):
+                prefetch(self.terrain, cell)
+        prefetch(self.moves, node)
 
     def place(self, node: int) -> int:
         return node
@@ -65,6 +75,9 @@ class WithPortals(NamedTuple):
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         return self.steps(node, nodes[unsigned(node)].g, out)
 
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        prefetch(nodes, node)
+
     def place(self, node: int) -> int:
         return node
 
@@ -85,6 +98,9 @@ class Headings(NamedTuple):
                 step.g += self.turn_cost
             step.node, step.parent = 8 * step.node + step.move, node
         return count
+
+    def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
+        prefetch(nodes, node)
 
     def place(self, node: int) -> int:
         return node >> 3

@@ -10,7 +10,8 @@ from vereda.graph.arcs import Arcs
 from vereda.graph.hierarchy import Hierarchy
 from vereda.graph.hierarchy_query import NEEDS_ROOM
 from vereda.grid import subgoals
-from vereda.grid.jumps import Jumps, fill_jump_table
+from vereda.grid.jump_table import fill_jumps
+from vereda.grid.jumps import Jumps
 from vereda.grid.layout import Layout
 from vereda.grid.result import GridResult
 from vereda.grid.subgoals import BENDS_AT, Corners, Scratch
@@ -26,9 +27,10 @@ class SubgoalIndex:
     def __init__(self, layout: Layout, corners: Corners, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self._most_links = _most_links(layout)
-        cells = np.flatnonzero(corners.node_at).astype(np.uint32)[hierarchy.tables.nodes]
-        tables = hierarchy.tables._replace(nodes=cells)
-        self._index = subgoals.Index(corners, tables, layout.prices.exact_cells, layout.is_open)
+        cells, prices = _corner_cells(layout).astype(np.uint32), layout.prices
+        self._index = subgoals.Index(
+            corners, cells, hierarchy.tables, prices.exact_cells, layout.is_open
+        )
         self._idle: list[Scratch] = []
         self._route = bind(subgoals.route, self._index, self._scratch(), 0, 0)
 
@@ -41,13 +43,13 @@ class SubgoalIndex:
     @classmethod
     def from_arrays(cls, layout: Layout, arrays: Mapping[str, Array]) -> "SubgoalIndex":
         corners = _find_corners(layout)
-        return cls(layout, corners, Hierarchy.from_arrays(arrays, int(corners.node_at.max())))
+        return cls(layout, corners, Hierarchy.from_arrays(arrays, len(_corner_cells(layout))))
 
     @property
     def nbytes(self) -> int:
         corners, tables = self._index.corners, self._index.tables
-        arrays = [*self.hierarchy.to_arrays().values(), self.hierarchy.tables.nodes, tables.nodes]
-        arrays += [corners.node_at, *(sight.table for sight in corners.sights)]
+        arrays = [*self.hierarchy.to_arrays().values(), tables.nodes, self._index.cells]
+        arrays += [*corners[1:], *(sight.table for sight in corners.sights)]
         return sum(array.nbytes for array in arrays)
 
     def find(self, start: int, goal: int) -> GridResult | None:
@@ -103,14 +105,21 @@ def _find_corners(layout: Layout) -> Corners:
     sights = []
     for stops in BENDS_AT:
         table = np.zeros((len(cells.moves), 4), np.uint8)
-        fill_jump_table(table, cells.moves, cells.offsets, layout.whole, np.tile(stops, (4, 1)))
-        sights.append(Jumps(cells.moves, table, cells.offsets, cells.step_costs, 0))
+        fill_jumps(table, 255, cells.moves, cells.offsets, layout.whole, np.tile(stops, (4, 1)))
+        sights.append(Jumps(cells.moves, table, 255, cells.offsets, cells.step_costs, 0))
     is_corner = BENDS_AT.any(axis=0)[cells.moves]
-    return Corners((sights[0], sights[1]), is_corner.cumsum(dtype=np.uint32) * is_corner)
+    before = is_corner.cumsum(dtype=np.uint32) - is_corner
+    before_block = before[::256].copy()
+    before_cell = (before - before_block.repeat(256)[: len(before)]).astype(np.uint8)
+    return Corners((sights[0], sights[1]), before_block, before_cell)
+
+
+def _corner_cells(layout: Layout) -> Array:
+    return np.flatnonzero(BENDS_AT.any(axis=0)[layout.moves.forward])
 
 
 def _join_corners(layout: Layout, corners: Corners) -> Arcs:
-    cells, room = np.flatnonzero(corners.node_at), _most_links(layout)
+    cells, room = _corner_cells(layout), _most_links(layout)
     counts, batches, done = np.zeros(len(cells), np.int64), [np.empty((0, 2))], 0
     while done < len(cells):
         links = np.empty((_BATCH_OF_LINKS + room, 2))

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.graph import hierarchy_query
-from vereda.grid.jumps import FARTHER, HAS_CORNER, Jumps, displacement, is_clear, legs
+from vereda.grid.jump_table import HAS_CORNER
+from vereda.grid.jumps import Jumps, displacement, entry_at, is_clear, legs
 from vereda.grid.paths import price_waypoints, write_waypoints
 from vereda.grid.spaces import Cells
-from vereda.kernels.arrays import Array, signed, unsigned
+from vereda.kernels.arrays import Array, unsigned
 from vereda.kernels.jit import inline, kernel
 
 DECLINED = -2
@@ -28,17 +29,20 @@ class Corners(NamedTuple):
     """
     Attributes:
         sights: for each axis, jumps that end at its corners.
-        node_at: for each cell one more than its node's id, or 0 if it is no corner.
+        before_block, before_cell: how many corners come before each block of 256 cells, and
+            before each cell within its block. Their sum is a corner's node.
     """
 
     sights: tuple[Jumps, Jumps]
-    node_at: Array
+    before_block: Array
+    before_cell: Array
 
 
 class Index(NamedTuple):
-    """The hierarchy's `nodes` are the corners' cells."""
+    """`cells` holds each node's cell."""
 
     corners: Corners
+    cells: Array
     tables: hierarchy_query.Tables
     exact_cells: Cells
     is_open: Array
@@ -53,17 +57,19 @@ class Scratch(NamedTuple):
 @inline
 def _clearance(sight: Jumps, cell: int, move: int, enough: int) -> tuple[int, int]:
     """The steps to the next wall or corner, counted up to `enough`, and whether it is a corner."""
-    entry = signed(sight.table[unsigned(cell), move >> 1])
+    entry = entry_at(sight, cell, move)
     steps = entry >> 1
-    while entry == FARTHER and steps <= enough:
-        entry = signed(sight.table[unsigned(cell + steps * sight.offsets[move]), move >> 1])
+    while entry == sight.farther and steps <= enough + 1:
+        steps -= 1
+        entry = entry_at(sight, cell + steps * sight.offsets[move], move)
         steps += entry >> 1
     return steps, entry & 1
 
 
 @inline
 def _add_link(corners: Corners, cell: int, cost: float, links: Array, count: int) -> int:
-    links[count, 0], links[count, 1] = corners.node_at[unsigned(cell)] - 1, cost
+    node = corners.before_block[unsigned(cell >> 8)] + corners.before_cell[unsigned(cell)]
+    links[count, 0], links[count, 1] = node, cost
     return count + 1
 
 
@@ -172,7 +178,7 @@ def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, f
         if length + 2 > len(chain):
             return hierarchy_query.NEEDS_ROOM, math.inf, 0, 0
     for position in range(length, 0, -1):
-        chain[position] = chain[position - 1]
+        chain[position] = index.cells[unsigned(chain[position - 1])]
     chain[0], chain[length + 1] = start, goal
     count = write_waypoints(chain, 0, length + 1, width, scratch.waypoints)
     return count, price_waypoints(index.exact_cells, scratch.waypoints, count), expanded, generated

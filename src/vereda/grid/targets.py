@@ -30,6 +30,9 @@ class OneCell(NamedTuple):
         row, col = row_and_col(place, self.width)
         return self.metric.across(abs(row - self.row), abs(col - self.col))
 
+    def fetch(self, place: int) -> None:
+        pass
+
     def is_reached(self, place: int) -> bool:
         return place == self.goal
 
@@ -52,6 +55,9 @@ class AnyCell(NamedTuple):
             cols = max(self.boxes[box, 2] - right, right - self.boxes[box, 3], 0.0)
             best = min(best, self.metric.across(rows, cols) + self.boxes[box, 4])
         return best
+
+    def fetch(self, place: int) -> None:
+        pass
 
     def is_reached(self, place: int) -> bool:
         return contains(self.goals, place)

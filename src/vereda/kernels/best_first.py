@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from vereda.kernels import open_list
-from vereda.kernels.arrays import Array, unsigned
+from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.jit import inline, kernel
 from vereda.kernels.workspace import CLOSED, LAST_STAMP, STAMP_STEP, Memory
 
@@ -19,12 +19,18 @@ class Space(Protocol):
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         """Write the ways on from `node` to `out`, and return how many there are."""
 
+    def fetch_around(self, node: int, nodes: Array, target: "Target") -> None:
+        """Start loading the memory that expanding `node` will need. It affects only speed."""
+
     def place(self, node: int) -> int:
         """Where `node` is, as a target knows it. Several nodes may share a place."""
 
 
 class Target(Protocol):
     def estimate(self, place: int) -> float: ...
+
+    def fetch(self, place: int) -> None:
+        """Start loading the memory that `estimate` will need."""
 
     def is_reached(self, place: int) -> bool: ...
 
@@ -100,6 +106,7 @@ def search(
             node.g, node.parent, node.mark = offer.g, offer.parent, stamp | offer.move << 1
             key = policy.g_weight * offer.g + policy.h_weight * h
             open_list.push(queue, key, offer.node)
+            space.fetch_around(signed(offer.node), nodes, target)
             tally.generated += 1
             if policy.traces:
                 _log(memory, OPENED if is_new else IMPROVED, offer.node, h, key)

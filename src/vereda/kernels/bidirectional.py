@@ -25,6 +25,9 @@ class Balanced(NamedTuple):
     def estimate(self, place: int) -> float:
         return 0.5 * (self.ahead.estimate(place) - self.behind.estimate(place)) + self.lift
 
+    def fetch(self, place: int) -> None:
+        pass
+
     def is_reached(self, place: int) -> bool:
         return False
 

@@ -16,7 +16,7 @@ Class = TypeVar("Class", bound=type)
 # Without Numba's runtime nothing counts references, which would otherwise cost two atomic
 # operations per array per call. In exchange the caller allocates every buffer.
 _WITHOUT_ALLOCATION: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-_INLINE = {**_WITHOUT_ALLOCATION, "forceinline": True}
+INLINE_OPTIONS = {**_WITHOUT_ALLOCATION, "forceinline": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -31,7 +31,7 @@ def allocating_kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A helper for kernels, merged into each caller. From Python it runs uncompiled."""
-    return cast(Function, register_jitable(**_INLINE)(function))
+    return cast(Function, register_jitable(**INLINE_OPTIONS)(function))
 
 
 def inline_methods(cls: Class) -> Class:
@@ -74,4 +74,4 @@ def _register(name: str, signature: inspect.Signature) -> None:
         return by_class.get(self.instance_class)
 
     choose.__signature__ = signature  # type: ignore[attr-defined]
-    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INLINE)(choose)
+    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=INLINE_OPTIONS)(choose)

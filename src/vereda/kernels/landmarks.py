@@ -13,9 +13,10 @@ import numpy as np
 
 from vereda.core import progress
 from vereda.kernels.arrays import Array, unsigned
+from vereda.kernels.intrinsics import LANES, greatest_difference, prefetch
 from vereda.kernels.jit import inline, inline_methods
 
-LANDMARKS = 8
+LANDMARKS = LANES
 FAR = 2**29  # stands for every cost that is too large to hold, infinity too
 _TASK = "Placing landmarks"
 
@@ -81,15 +82,16 @@ class LandmarkTarget(NamedTuple):
     def estimate(self, place: int) -> float:
         if place == self.goal:
             return 0.0
-        table, slack = self.landmarks.table, self.landmarks.slack
-        row, outward, best = unsigned(place), table.shape[1] - LANDMARKS, np.int32(slack)
-        for index in range(LANDMARKS):
-            past_the_goal = np.int32(table[row, index] - self.ends[index])
-            short_of_it = np.int32(
-                self.ends[LANDMARKS + index] - table[row, unsigned(outward + index)]
-            )
-            best = max(best, max(past_the_goal, short_of_it))
-        return float((best - slack) * self.landmarks.unit)
+        table, unit, slack = self.landmarks
+        row = place * table.shape[1]
+        past_the_goal = greatest_difference(table, row, self.ends, 0)
+        short_of_it = greatest_difference(
+            self.ends, LANDMARKS, table, row + table.shape[1] - LANDMARKS
+        )
+        return max(max(past_the_goal, short_of_it) - slack, 0) * unit
+
+    def fetch(self, place: int) -> None:
+        prefetch(self.landmarks.table, place * self.landmarks.table.shape[1])
 
     def is_reached(self, place: int) -> bool:
         return place == self.goal

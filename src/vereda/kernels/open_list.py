@@ -16,7 +16,9 @@ from vereda.kernels.arrays import Array, lowest_bit, record, signed, unsigned
 from vereda.kernels.heap import ENTRY, heap_drop_first, heap_push, precedes
 from vereda.kernels.jit import inline
 
-BUCKETS = 4096  # 64 words of 64 bits, so that one more word can say which words are in use
+BUCKETS = 1 << 15
+_WORDS = BUCKETS // 64
+_SUMMARIES = _WORDS // 64
 NO_LINK = 0
 FARTHEST_BUCKET = 4e18
 
@@ -31,11 +33,13 @@ LEDGER = record(
     buckets_per_cost="f8",
     free_link="u8",
     links_used="u8",
-    filled_words="u8",
+    in_buckets="i8",
 )
 
 
 class OpenList(NamedTuple):
+    """`filled` has a bit for each bucket in use, and after those a bit for each word in use."""
+
     ledger: Array
     heap: Array
     links: Array
@@ -49,7 +53,7 @@ def new_open_list(capacity: int) -> OpenList:
         np.empty(capacity, ENTRY),
         np.empty(capacity + 1, LINK),
         np.zeros(BUCKETS, np.uint32),
-        np.zeros(BUCKETS // 64, np.uint64),
+        np.zeros(_WORDS + _SUMMARIES, np.uint64),
     )
 
 
@@ -65,12 +69,15 @@ def clear(queue: OpenList, key_span: float) -> None:
     ledger = queue.ledger[0]
     ledger.size = ledger.added = ledger.heap_size = 0
     ledger.ties = ledger.free_link = NO_LINK
-    ledger.links_used = ledger.filled_words = 0
+    ledger.links_used = ledger.in_buckets = 0
     ledger.tie_key = np.nan
     ledger.bucket = -BUCKETS
     ledger.buckets_per_cost = BUCKETS / key_span
-    for word in range(BUCKETS // 64):
-        queue.filled[word] = 0
+    for summary in range(_SUMMARIES):
+        words, queue.filled[_WORDS + summary] = queue.filled[_WORDS + summary], 0
+        while words:
+            queue.filled[64 * summary + lowest_bit(words)] = 0
+            words &= words - unsigned(1)
 
 
 @inline
@@ -98,7 +105,8 @@ def push(queue: OpenList, key: float, node: int) -> None:
         is_filled = (queue.filled[word] & bit) != 0
         queue.first_link[slot] = _new_link(queue, key, node, queue.first_link[slot] * is_filled)
         queue.filled[word] |= bit
-        ledger.filled_words |= _bit(word)
+        queue.filled[_WORDS + (word >> 6)] |= _bit(word & 63)
+        ledger.in_buckets += not is_filled
     else:
         heap_push(queue.heap, ledger.heap_size, key, node, ledger.added)
         ledger.heap_size += 1
@@ -136,7 +144,7 @@ def _advance(queue: OpenList) -> None:
             return
     else:
         heap_bucket = ledger.bucket + BUCKETS
-    bucket = _next_filled(queue) if ledger.filled_words else heap_bucket + 1
+    bucket = _next_filled(queue) if ledger.in_buckets else heap_bucket + 1
     ledger.bucket = min(bucket, heap_bucket)
     if bucket <= heap_bucket:
         _open_bucket(queue, bucket & (BUCKETS - 1))
@@ -148,7 +156,8 @@ def _open_bucket(queue: OpenList, slot: int) -> None:
     ledger = queue.ledger[0]
     word = slot >> 6
     queue.filled[word] ^= _bit(slot & 63)
-    ledger.filled_words ^= _bit(word) * unsigned(queue.filled[word] == 0)
+    queue.filled[_WORDS + (word >> 6)] ^= _bit(word & 63) * unsigned(queue.filled[word] == 0)
+    ledger.in_buckets -= 1
     ledger.ties = queue.first_link[slot]
     kept = queue.links[ledger.ties]
     ledger.tie_key = kept.key
@@ -171,8 +180,12 @@ def _next_filled(queue: OpenList) -> Any:
     word = slot >> 6
     bits = queue.filled[word] & ~(_bit(slot & 63) - unsigned(1))
     if bits == 0:
-        later_words = ledger.filled_words & ~(_bit(word) * unsigned(2) - unsigned(1))
-        word = lowest_bit(later_words if later_words else ledger.filled_words)
+        summary = word >> 6
+        words = queue.filled[_WORDS + summary] & ~(_bit(word & 63) * unsigned(2) - unsigned(1))
+        while words == 0:
+            summary = (summary + 1) & (_SUMMARIES - 1)
+            words = queue.filled[_WORDS + summary]
+        word = 64 * summary + lowest_bit(words)
         bits = queue.filled[unsigned(word)]
     return ledger.bucket + ((word * 64 + lowest_bit(bits) - slot) & (BUCKETS - 1))
 

@@ -17,6 +17,9 @@ class AllOf(NamedTuple):
     def estimate(self, place: int) -> float:
         return 0.0
 
+    def fetch(self, place: int) -> None:
+        pass
+
     def is_reached(self, place: int) -> bool:
         if not contains(self.places, place):
             return False
@@ -33,6 +36,9 @@ class Greater(NamedTuple):
 
     def estimate(self, place: int) -> float:
         return max(self.first.estimate(place), self.second.estimate(place))
+
+    def fetch(self, place: int) -> None:
+        self.second.fetch(place)
 
     def is_reached(self, place: int) -> bool:
         return self.first.is_reached(place)
