@@ -17,7 +17,11 @@ from vereda.kernels.workspace import NODE
 
 FORWARD, BACKWARD = 0, 1
 
-TALLY = record(stamp="i8", expanded="i8", generated="i8", cost="f8", peak="i8", is_full="i8")
+TALLY = record(
+    stamp="i8", expanded="i8", generated="i8", cost="f8", entry="i8", peak="i8", is_full="i8"
+)
+"""`peak` is where the best path turns downward, and `entry` is -1 unless it crosses the core."""
+
 SIDE = record(waiting="i8", gates="i8")
 
 
@@ -70,7 +74,7 @@ def begin(climb: Climb) -> None:
         tally.stamp = 0
     tally.stamp += 1
     tally.expanded = tally.generated = tally.is_full = 0
-    tally.cost = math.inf
+    tally.cost, tally.entry = math.inf, -1
     for side in range(2):
         climb.sides[side].waiting = climb.sides[side].gates = 0
 

@@ -44,8 +44,10 @@ class _Build(NamedTuple):
     counts: Array
 
 
-def contract(forward: Arcs, backward: Arcs, core_degree: float) -> tuple[Array, Edges]:
-    """Each node's rank, and the edges. The nodes left at `core_degree` arcs each are the core."""
+def contract(
+    forward: Arcs, backward: Arcs, core_size: int, core_degree: float
+) -> tuple[Array, Edges]:
+    """Each node's rank, and the edges. It stops at a core of this size, or of this mean degree."""
     node_count, arc_count = forward.node_count, len(forward.heads)
     graph = shrinking_from(forward, backward)
     first, lists = np.zeros(len(graph.spans) + 1, np.uint32), 2 if graph.incoming else 1
@@ -62,7 +64,7 @@ def contract(forward: Arcs, backward: Arcs, core_degree: float) -> tuple[Array, 
     allowed_scans = _SCANS_ALWAYS_ALLOWED + _MOST_SCANS_PER_ARC * arc_count
     left = chosen = np.arange(node_count)
     threshold = -math.inf  # the first round only weighs
-    while len(left) and scans[0] < allowed_scans and threshold < _HOPELESS:
+    while len(left) > core_size and scans[0] < allowed_scans and threshold < _HOPELESS:
         position = 0
         while position < len(chosen) and scans[0] < allowed_scans:
             position = _take_out(build, chosen, position, threshold)
@@ -70,7 +72,7 @@ def contract(forward: Arcs, backward: Arcs, core_degree: float) -> tuple[Array, 
             # The last few nodes take most of the time.
             progress.report(_TASK, 0.99 * (1 - (1 - build.counts[0] / node_count) ** 0.4), 1)
         left = left[build.ranks[left] == _UNRANKED]
-        if not len(left) or graph.spans["size"][left].mean() > core_degree:
+        if len(left) <= core_size or graph.spans["size"][left].mean() > core_degree:
             break
         importance = _importance(build, left).astype(np.float64)
         share = int(len(left) * _ROUND_SHARE)

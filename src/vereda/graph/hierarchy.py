@@ -1,5 +1,6 @@
 """A contraction hierarchy: an index that answers in microseconds, for roads and grids alike."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -9,47 +10,53 @@ from vereda.graph import hierarchy_query
 from vereda.graph.arcs import Arcs
 from vereda.graph.climb import BACKWARD, FORWARD, Edges
 from vereda.graph.contraction import contract
-from vereda.graph.core_search import Core
-from vereda.graph.hierarchy_query import NEEDS_ROOM, Scratch, Tables, new_scratch
+from vereda.graph.hierarchy_query import NEEDS_ROOM, Core, Scratch, Tables, new_scratch
 from vereda.graph.saved_hierarchy import edges_from_arrays, edges_to_arrays
-from vereda.graph.saved_landmarks import landmarks_from_arrays, landmarks_to_arrays
-from vereda.graph.searchable import Searchable, key_span_for
+from vereda.graph.searchable import Searchable
+from vereda.graph.steered_core import SteeredCore
+from vereda.graph.table_core import BYTES_PER_PAIR, TableCore
 from vereda.kernels.arrays import Array, first_at_least, unsigned
 from vereda.kernels.jit import bind, kernel
-from vereda.kernels.landmarks import LANDMARKS, Landmarks
 from vereda.storage.checks import require
 
 Ends = Array
 """Rows of a node's id and the cost of starting or finishing there."""
 
 _FIRST_CAPACITY = 1024
+_LARGEST_TABLE = 4096
 
 
 class Hierarchy:
-    def __init__(self, ranks: Array, edges: Edges, landmarks: Landmarks) -> None:
+    def __init__(self, ranks: Array, edges: Edges, core: Core) -> None:
         nodes = np.empty_like(ranks)
         nodes[ranks] = np.arange(len(ranks), dtype=ranks.dtype)
-        core_costs = edges.costs[edges.first[edges.lists * edges.core] :]
-        self.tables = Tables(edges, Core(landmarks, key_span_for(core_costs)), ranks, nodes)
+        self.tables = Tables(edges, core, ranks, nodes)
         self._idle: list[Scratch] = []
         self.give_back = self._idle.append
-        self._route: Any = None
+        self._bound: dict[Any, Any] = {}
         self._has_free_edges = bool(edges.costs.min(initial=1.0) == 0)
 
     @classmethod
-    def build(cls, forward: Arcs, backward: Arcs, core_degree: float) -> "Hierarchy":
-        """Takes nodes out until those left have `core_degree` arcs each, on average."""
-        ranks, edges = contract(forward, backward, core_degree)
-        return cls(ranks, edges, _core_landmarks(edges, len(ranks)))
+    def build(
+        cls, forward: Arcs, backward: Arcs, table_bytes: int, core_degree: float
+    ) -> "Hierarchy":
+        """Takes nodes out until the rest fit a table, or have `core_degree` arcs each."""
+        table_size = min(math.isqrt(max(table_bytes, 0) // BYTES_PER_PAIR), _LARGEST_TABLE)
+        ranks, edges = contract(forward, backward, table_size, core_degree)
+        core = _core_graph(edges, len(ranks))
+        return cls(
+            ranks, edges, (TableCore if core.node_count <= table_size else SteeredCore).build(core)
+        )
 
     def to_arrays(self) -> dict[str, Array]:
         edges, core, ranks, _ = self.tables
-        return edges_to_arrays(ranks, edges) | landmarks_to_arrays(core.landmarks)
+        return {**edges_to_arrays(ranks, edges), **core.to_arrays()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], node_count: int) -> "Hierarchy":
         ranks, edges = edges_from_arrays(arrays, node_count)
-        return cls(ranks, edges, landmarks_from_arrays(arrays, node_count - edges.core + 1))
+        kind = TableCore if "core.costs" in arrays else SteeredCore
+        return cls(ranks, edges, kind.from_arrays(arrays, node_count - edges.core))
 
     def borrow(self) -> Scratch:
         try:
@@ -66,14 +73,19 @@ class Hierarchy:
         return new_scratch(self.tables, capacity)
 
     def route(
-        self, sources: Ends, targets: Ends, names: Array | None
+        self, sources: Any, targets: Any, names: Array | None
     ) -> tuple[list[Any], float, int, int]:
-        """The path, its cost, and how many nodes were expanded and generated."""
-        scratch = self.borrow()
-        if self._route is None:
-            self._route = bind(hierarchy_query.route, self.tables, scratch, sources, targets)
+        """The path, its cost, and the counters. The two ends are both ints, or both `Ends`."""
+        scratch, route = self.borrow(), self._bound.get(type(sources))
+        if route is None:
+            entry_point: Any = (
+                hierarchy_query.route_between if isinstance(sources, int) else hierarchy_query.route
+            )
+            route = self._bound[type(sources)] = bind(
+                entry_point, self.tables, scratch, sources, targets
+            )
         while True:
-            length, cost, expanded, generated = self._route(self.tables, scratch, sources, targets)
+            length, cost, expanded, generated = route(self.tables, scratch, sources, targets)
             if length != NEEDS_ROOM:
                 break
             scratch = self.enlarged(scratch)
@@ -119,15 +131,13 @@ class Hierarchy:
         return nodes, costs[:count].copy()
 
 
-def _core_landmarks(edges: Edges, node_count: int) -> Landmarks:
-    if edges.core == node_count:
-        return Landmarks(np.zeros((1, LANDMARKS), np.int32), 1.0, 0)
+def _core_graph(edges: Edges, node_count: int) -> Searchable:
     first = edges.first[edges.lists * edges.core :]
     tails, sides = np.divmod(np.repeat(np.arange(len(first) - 1), np.diff(first)), edges.lists)
     outward = first[0] + np.flatnonzero(sides == FORWARD)
     heads, costs = edges.heads[outward] - edges.core, edges.costs[outward]
     arcs = Arcs.cheapest_of(node_count - edges.core, tails[sides == FORWARD], heads, costs)
-    return Searchable(arcs, None, False).landmarks
+    return Searchable(arcs, None, False)
 
 
 def _without_loops(path: Array) -> Array:

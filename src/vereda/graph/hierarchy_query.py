@@ -1,7 +1,8 @@
 """A whole query on a contraction hierarchy, from its ends to the path with shortcuts unpacked."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,14 +18,27 @@ from vereda.graph.climb import (
     settle_next,
     span,
 )
-from vereda.graph.core_search import Core, cross, enter
 from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.jit import inline, kernel
-from vereda.kernels.landmarks import LANDMARKS
-from vereda.kernels.targets import AllOf
-from vereda.kernels.workspace import Memory, Workspace
 
 NEEDS_ROOM = -1
+
+
+class Core(Protocol):
+    """The nodes that were never taken out. They are numbered from 0 in `before` and `sweep`."""
+
+    def to_arrays(self) -> Mapping[str, Array]: ...
+
+    def new_memory(self, edges: Edges, capacity: int) -> Any: ...
+
+    def cross(self, edges: Edges, climb: Climb, memory: Any) -> None:
+        """Put in the tally any path between the gates that beats the climb's own."""
+
+    def before(self, memory: Any, entry: int, node: int) -> Any:
+        """The node before `node` on that path; itself, where the path enters the core."""
+
+    def sweep(self, edges: Edges, climb: Climb, memory: Any, costs: Array) -> None:
+        """Write each node's cost by way of the forward gates."""
 
 
 class Tables(NamedTuple):
@@ -40,22 +54,17 @@ class Scratch(NamedTuple):
     """One thread's memory. A kernel that outgrows it returns NEEDS_ROOM."""
 
     climb: Climb
-    memory: Memory
+    core_memory: Any
     ends: Array
     spare: Array
     path: Array
 
 
 def new_scratch(tables: Tables, capacity: int) -> Scratch:
-    edges, node_count = tables.edges, len(tables.ranks)
-    degree = int(np.diff(edges.first[edges.lists * edges.core :]).max(initial=0))
-    fan_out = max(capacity, degree + 1)
-    workspace = Workspace(node_count - edges.core + 1)
-    workspace.fit(fan_out, 4 * fan_out)
     return Scratch(
-        new_climb(node_count, capacity),
-        workspace.memory,
-        np.empty(2 * LANDMARKS, np.int32),
+        new_climb(len(tables.ranks), capacity),
+        tables.core.new_memory(tables.edges, capacity),
+        np.zeros((2, 1, 2)),
         np.empty(4 * capacity, np.int64),
         np.empty(4 * capacity, np.int64),
     )
@@ -74,11 +83,19 @@ def route(
     offer_ends(edges, climb, FORWARD, tables.ranks, sources)
     offer_ends(edges, climb, BACKWARD, tables.ranks, targets)
     meet(edges, climb)
-    crosses_core = cross(edges, tables.core, climb, scratch.memory, scratch.ends)
+    tables.core.cross(edges, climb, scratch.core_memory)
     length = NEEDS_ROOM if tally.is_full else 0
     if tally.cost < math.inf and not tally.is_full:
-        length = _unpack(edges, scratch, _list_edges(tables, scratch, crosses_core))
+        length = _unpack(edges, scratch, _list_edges(tables, scratch))
     return length, tally.cost, tally.expanded, tally.generated
+
+
+@kernel
+def route_between(
+    tables: Tables, scratch: Scratch, source: int, target: int
+) -> tuple[int, float, int, int]:
+    scratch.ends[FORWARD, 0, 0], scratch.ends[BACKWARD, 0, 0] = source, target
+    return route(tables, scratch, scratch.ends[FORWARD], scratch.ends[BACKWARD])
 
 
 @kernel
@@ -101,13 +118,12 @@ def survey(tables: Tables, scratch: Scratch, side: int, ends: Array, costs: Arra
         for gate in climb.gates[side, : climb.sides[side].gates]:
             path[count], costs[count] = gate, climb.labels[gate, side].g
             count += 1
-    elif climb.sides[side].gates:
-        memory = scratch.memory
-        enter(edges, tables.core, climb, memory, AllOf(path[:0], path[:0]))
-        for node in range(len(memory.nodes) - 1):
-            if memory.nodes[node].mark >= memory.tally[0].stamp:
-                path[count], costs[count] = edges.core + node, memory.nodes[node].g
-                count += 1
+    else:
+        size = len(tables.ranks) - edges.core
+        tables.core.sweep(edges, climb, scratch.core_memory, costs[count : count + size])
+        for node in range(size):
+            path[count + node] = edges.core + node
+        count += size
     return NEEDS_ROOM if climb.tally[0].is_full else count
 
 
@@ -116,24 +132,30 @@ def survey(tables: Tables, scratch: Scratch, side: int, ends: Array, costs: Arra
 
 
 @inline
-def _list_edges(tables: Tables, scratch: Scratch, crosses_core: bool) -> int:
+def _list_edges(tables: Tables, scratch: Scratch) -> int:
     """Write the source and the edges from there to the target. Returns the count of items."""
     edges, items, labels, count = tables.edges, scratch.path, scratch.climb.labels, 0
+    tally = scratch.climb.tally[0]
     for side in range(2):
-        node, is_in_core = scratch.climb.tally[0].peak, crosses_core and side == FORWARD
+        node, is_in_core = tally.peak, tally.entry >= 0 and side == FORWARD
         while True:
             if count + 1 >= len(items):
                 return NEEDS_ROOM
             before = signed(labels[node, side].parent)
             if is_in_core:
-                crossed_from = edges.core + scratch.memory.nodes[node - edges.core].parent
+                crossed_from = edges.core + tables.core.before(
+                    scratch.core_memory, tally.entry - edges.core, node - edges.core
+                )
                 is_in_core = crossed_from != node
                 before = crossed_from if is_in_core else before
             if before == node:
                 break
-            edge = signed(span(edges, before, side)[0])
-            while edges.heads[edge] != node:
+            first, last = span(edges, before, side)
+            edge = signed(first)
+            while edge < last and edges.heads[edge] != node:
                 edge += 1
+            if edge == last:
+                return NEEDS_ROOM  # only a forged table leads here, and the caller then gives up
             items[count], count, node = 2 * edge + (side == FORWARD), count + 1, before
         if side == FORWARD:
             items[count], count = ~signed(tables.nodes[node]), count + 1

@@ -21,7 +21,8 @@ from vereda.graph.searchable import End, Searchable, as_costs
 from vereda.kernels.arrays import Array
 from vereda.storage.checks import is_partition, require, stored
 
-_CORE_DEGREE = 30
+_CORE_DEGREE = 40
+_TABLE_BYTES_PER_NODE = 40
 
 
 class Network(Searchable):
@@ -56,7 +57,10 @@ class Network(Searchable):
     def prepare(self) -> None:
         with self._preparing:
             if self._index is None:
-                self._index = Hierarchy.build(self.forward, self.backward, _CORE_DEGREE)
+                table_bytes = _TABLE_BYTES_PER_NODE * self.node_count
+                self._index = Hierarchy.build(
+                    self.forward, self.backward, table_bytes, _CORE_DEGREE
+                )
 
     def arcs(self) -> tuple[Array, Array, Array]:
         return self.forward.tails, self.forward.heads, self.forward.costs
@@ -161,6 +165,9 @@ def _as_rows(end: End) -> Array:
 
 def _route(hierarchy: Hierarchy, source: End, target: End, names: Array | None) -> Result:
     began = perf_counter()
-    path, cost, expanded, generated = hierarchy.route(_as_rows(source), _as_rows(target), names)
+    if type(source) is int and type(target) is int:
+        path, cost, expanded, generated = hierarchy.route(source, target, names)
+    else:
+        path, cost, expanded, generated = hierarchy.route(_as_rows(source), _as_rows(target), names)
     status = Status.FOUND if path else Status.UNREACHABLE
     return Result(status, path, cost, "hierarchy", expanded, generated, perf_counter() - began)

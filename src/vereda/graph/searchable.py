@@ -2,6 +2,8 @@
 
 import functools
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from vereda.kernels.arrays import Array
 from vereda.kernels.best_first import Policy
 from vereda.kernels.landmarks import Landmarks, LandmarkTarget
 from vereda.kernels.runs import settle
-from vereda.kernels.workspace import WorkspacePool
+from vereda.kernels.workspace import Workspace, WorkspacePool
 
 End = int | dict[int, float]
 HEURISTICS = ("straight_line", "landmarks", "zero")
@@ -50,7 +52,8 @@ class Searchable:
 
     @functools.cached_property
     def key_span(self) -> float:
-        return key_span_for(self.forward.costs)
+        costs = self.forward.costs
+        return min(max(64 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
 
     @functools.cached_property
     def positions(self) -> Array:
@@ -101,17 +104,24 @@ class Searchable:
         """The costs of `nodes`, or of all nodes and the sink."""
         if not starts:
             return np.full(self.node_count + 1 if nodes is None else len(nodes), math.inf)
+        with self.flood(starts, nodes, backward, max_cost) as workspace:
+            return workspace.costs(slice(None) if nodes is None else nodes)
+
+    @contextmanager
+    def flood(
+        self,
+        starts: dict[int, float],
+        until: Array | None = None,
+        backward: bool = False,
+        max_cost: float = math.inf,
+    ) -> Iterator[Workspace]:
+        """Run Dijkstra, and lend the workspace that holds its costs."""
         workspace = self.workspaces.borrow()
         policy = Policy(self.key_span, cost_limit=max_cost * (1 + COST_TOLERANCE))
         space = space_of(self.backward if backward else self.forward, {})
-        settle(space, workspace, policy, starts, self.fan_out, () if nodes is None else nodes)
-        costs = workspace.costs(slice(None) if nodes is None else nodes)
+        settle(space, workspace, policy, starts, self.fan_out, () if until is None else until)
+        yield workspace
         self.workspaces.give_back(workspace)
-        return costs
-
-
-def key_span_for(costs: Array) -> float:
-    return min(max(64 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
 
 
 def space_of(arcs: Arcs, exits: dict[int, float]) -> ArcSpace:

@@ -20,6 +20,7 @@ from vereda.kernels.jit import bind
 
 ALGORITHM = "hierarchy"
 _CORE_DEGREE = 12
+_BYTES_PER_CELL = 44  # for the edges and the core's table; the jumps take 9 more
 _BATCH_OF_LINKS = 1 << 18
 
 
@@ -38,7 +39,8 @@ class SubgoalIndex:
     def build(cls, layout: Layout) -> "SubgoalIndex":
         corners = _find_corners(layout)
         arcs = _join_corners(layout, corners)
-        return cls(layout, corners, Hierarchy.build(arcs, arcs, _CORE_DEGREE))
+        spare_bytes = _BYTES_PER_CELL * layout.rows * layout.cols - 40 * len(arcs.heads)
+        return cls(layout, corners, Hierarchy.build(arcs, arcs, spare_bytes, _CORE_DEGREE))
 
     @classmethod
     def from_arrays(cls, layout: Layout, arrays: Mapping[str, Array]) -> "SubgoalIndex":

@@ -1,0 +1,69 @@
+"""A hierarchy's core that is small enough to keep every cost across it in a table."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vereda.graph.climb import BACKWARD, FORWARD, Climb, Edges
+from vereda.graph.searchable import Searchable
+from vereda.kernels.arrays import Array, signed, unsigned
+from vereda.kernels.jit import inline_methods
+from vereda.storage.checks import require, stored
+
+BYTES_PER_PAIR = 10
+
+
+@inline_methods
+class TableCore(NamedTuple):
+    """By entry and exit, less `edges.core`: the cost, and the node that comes before the exit."""
+
+    costs: Array
+    parents: Array
+
+    @classmethod
+    def build(cls, graph: Searchable) -> "TableCore":
+        size = graph.node_count
+        costs, parents = np.empty((size, size)), np.zeros((size, size), np.uint16)
+        for entry in range(size):
+            with graph.flood({entry: 0.0}) as workspace:
+                costs[entry] = workspace.costs()[:size]
+                parents[entry] = workspace.memory.nodes["parent"][:size] * (costs[entry] < math.inf)
+        return cls(costs, parents)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array], size: int) -> "TableCore":
+        costs = stored(arrays, "core.costs", "f8", size, size)
+        parents = stored(arrays, "core.parents", "u2", size, size)
+        require(size == 0 or (parents.max() < size and costs.min() >= 0), "hierarchy")
+        return cls(costs, parents)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {"core.costs": self.costs, "core.parents": self.parents}
+
+    def new_memory(self, edges: Edges, capacity: int) -> int:
+        return 0
+
+    def cross(self, edges: Edges, climb: Climb, memory: Any) -> None:
+        tally, labels = climb.tally[0], climb.labels
+        best, best_entry, best_exit = tally.cost, -1, tally.peak
+        for entry in climb.gates[FORWARD, : climb.sides[FORWARD].gates]:
+            row, climbed = unsigned(entry - edges.core), labels[entry, FORWARD].g
+            for exit_ in climb.gates[BACKWARD, : climb.sides[BACKWARD].gates]:
+                across = self.costs[row, unsigned(exit_ - edges.core)]
+                if climbed + across + labels[exit_, BACKWARD].g < best:
+                    best = climbed + across + labels[exit_, BACKWARD].g
+                    best_entry, best_exit = signed(entry), signed(exit_)
+        tally.cost, tally.entry, tally.peak = best, best_entry, best_exit
+
+    def before(self, memory: Any, entry: int, node: int) -> Any:
+        return node if node == entry else signed(self.parents[entry, node])
+
+    def sweep(self, edges: Edges, climb: Climb, memory: Any, costs: Array) -> None:
+        for node in range(len(costs)):
+            costs[node] = math.inf
+        for entry in climb.gates[FORWARD, : climb.sides[FORWARD].gates]:
+            row, climbed = self.costs[entry - edges.core], climb.labels[entry, FORWARD].g
+            for node in range(len(costs)):
+                costs[node] = min(costs[node], climbed + row[node])
