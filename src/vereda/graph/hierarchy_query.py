@@ -19,6 +19,7 @@ from vereda.graph.climb import (
     span,
 )
 from vereda.kernels.arrays import Array, signed, unsigned
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, kernel
 
 NEEDS_ROOM = -1
@@ -171,6 +172,8 @@ def _unpack(edges: Edges, scratch: Scratch, count: int) -> int:
     while shortcuts > 0:
         if 2 * count > len(split):
             return NEEDS_ROOM
+        for index in range(count):
+            prefetch(edges.parts, max(items[unsigned(index)], 0) & -2)
         length = 0
         for index in range(count):
             item = items[unsigned(index)]

@@ -22,7 +22,7 @@ from vereda.kernels.arrays import Array
 from vereda.storage.checks import is_partition, require, stored
 
 _CORE_DEGREE = 40
-_TABLE_BYTES_PER_NODE = 40
+_TABLE_BYTES_PER_NODE = 128
 
 
 class Network(Searchable):

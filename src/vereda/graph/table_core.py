@@ -9,6 +9,7 @@ import numpy as np
 from vereda.graph.climb import BACKWARD, FORWARD, Climb, Edges
 from vereda.graph.searchable import Searchable
 from vereda.kernels.arrays import Array, signed, unsigned
+from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline_methods
 from vereda.storage.checks import require, stored
 
@@ -47,6 +48,9 @@ class TableCore(NamedTuple):
 
     def cross(self, edges: Edges, climb: Climb, memory: Any) -> None:
         tally, labels = climb.tally[0], climb.labels
+        for entry in climb.gates[FORWARD, : climb.sides[FORWARD].gates]:
+            for exit_ in climb.gates[BACKWARD, : climb.sides[BACKWARD].gates]:
+                prefetch(self.costs, (entry - edges.core) * len(self.costs) + exit_ - edges.core)
         best, best_entry, best_exit = tally.cost, -1, tally.peak
         for entry in climb.gates[FORWARD, : climb.sides[FORWARD].gates]:
             row, climbed = unsigned(entry - edges.core), labels[entry, FORWARD].g
