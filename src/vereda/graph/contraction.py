@@ -2,7 +2,8 @@
 
 Nodes are taken out, least important first, and shortcuts keep the costs between the rest. Each
 round tries the nodes that looked least important when last weighed. It takes them in the order of
-their ids, which keeps memory access local on graphs of any size.
+their ids, which keeps memory access local on graphs of any size. Now and then all are weighed anew,
+to find those that have become easy to take out.
 """
 
 import math
@@ -19,10 +20,11 @@ from vereda.kernels.arrays import Array, signed
 from vereda.kernels.jit import inline, kernel
 
 _TASK = "Building the hierarchy"
+_REWEIGH_AT = 0.7  # of the nodes left at the last full weighing
 _ROUND_SHARE = 0.1
-_MOST_SETTLED = 200
+_MOST_SETTLED, _MOST_SETTLED_TO_WEIGH = 200, 20
 _SLICE_OF_ARCS = 1 << 22
-_LEVEL_WEIGHT = 0.5
+_LEVEL_STEP = 0.5
 
 # Stop after this much work however sparse the rest is, as round a hub with a million spokes.
 _MOST_SCANS_PER_ARC = 2000
@@ -63,7 +65,8 @@ def contract(
     scans = build.witnesses.effort["arcs_scanned"]
     allowed_scans = _SCANS_ALWAYS_ALLOWED + _MOST_SCANS_PER_ARC * arc_count
     left = chosen = np.arange(node_count)
-    threshold = -math.inf  # the first round only weighs
+    weighed_at = node_count
+    threshold = -math.inf  # such a round only weighs
     while len(left) > core_size and scans[0] < allowed_scans and threshold < _HOPELESS:
         position = 0
         while position < len(chosen) and scans[0] < allowed_scans:
@@ -74,6 +77,9 @@ def contract(
         left = left[build.ranks[left] == _UNRANKED]
         if len(left) <= core_size or graph.spans["size"][left].mean() > core_degree:
             break
+        if len(left) < weighed_at * _REWEIGH_AT:
+            weighed_at, threshold, chosen = len(left), -math.inf, left
+            continue
         importance = _importance(build, left).astype(np.float64)
         share = int(len(left) * _ROUND_SHARE)
         threshold = float(np.partition(importance, share)[share])
@@ -120,7 +126,7 @@ def _rank_all(build: _Build, nodes: Array) -> None:
 
 @inline
 def _importance(build: _Build, node: Any) -> Any:
-    return build.burdens[node] + np.float32(_LEVEL_WEIGHT) * build.levels[node]
+    return build.burdens[node] + build.levels[node]
 
 
 @kernel
@@ -135,7 +141,7 @@ def _take_out(build: _Build, nodes: Array, position: int, threshold: float) -> i
         if signed(inward.size) * outward.size > MOST_PAIRS:
             build.burdens[node] = _HOPELESS
         elif threshold == -math.inf or _importance(build, node) <= threshold:
-            most_settled = 2 if threshold == -math.inf else _MOST_SETTLED
+            most_settled = _MOST_SETTLED_TO_WEIGH if threshold == -math.inf else _MOST_SETTLED
             count = find_shortcuts(graph, build.witnesses, node, most_settled)
             build.burdens[node] = _burden(build, node, count)
             if _importance(build, node) <= threshold:
@@ -205,7 +211,7 @@ def _replace_with_shortcuts(build: _Build, node: int, count: int) -> None:
         for index in range(span.size):
             other = link_at(graph, span, index).other
             unlink(graph, graph.spans[other + (1 - side) * graph.incoming], node)
-            build.levels[other] = max(build.levels[other], build.levels[node] + 1)
+            build.levels[other] = max(build.levels[other], build.levels[node] + _LEVEL_STEP)
     for index in range(count):
         before = link_at(graph, graph.spans[node + graph.incoming], pairs[index, 0])
         after = link_at(graph, graph.spans[node], pairs[index, 1])
