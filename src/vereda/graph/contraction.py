@@ -20,15 +20,11 @@ from vereda.kernels.arrays import Array, signed
 from vereda.kernels.jit import inline, kernel
 
 _TASK = "Building the hierarchy"
-_REWEIGH_AT = 0.7  # of the nodes left at the last full weighing
+_REWEIGH_AT = 0.6  # of the nodes left at the last full weighing
 _ROUND_SHARE = 0.1
 _MOST_SETTLED, _MOST_SETTLED_TO_WEIGH = 200, 20
 _SLICE_OF_ARCS = 1 << 22
 _LEVEL_STEP = 0.5
-
-# Stop after this much work however sparse the rest is, as round a hub with a million spokes.
-_MOST_SCANS_PER_ARC = 2000
-_SCANS_ALWAYS_ALLOWED = 1 << 26
 
 _HOPELESS = 2.0**100
 _UNRANKED = 2**32 - 1
@@ -46,10 +42,17 @@ class _Build(NamedTuple):
     counts: Array
 
 
-def contract(
-    forward: Arcs, backward: Arcs, core_size: int, core_degree: float
-) -> tuple[Array, Edges]:
-    """Each node's rank, and the edges. It stops at a core of this size, or of this mean degree."""
+class Limits(NamedTuple):
+    """Contraction stops at the first of these that it meets. The nodes left are the core."""
+
+    core_size: int
+    mean_degree: float
+    arcs_scanned: int
+
+
+def contract(forward: Arcs, backward: Arcs, limits: Limits) -> tuple[Array, Edges]:
+    """Each node's rank, and the edges."""
+    core_size, core_degree, allowed_scans = limits
     node_count, arc_count = forward.node_count, len(forward.heads)
     graph = shrinking_from(forward, backward)
     first, lists = np.zeros(len(graph.spans) + 1, np.uint32), 2 if graph.incoming else 1
@@ -63,7 +66,6 @@ def contract(
         np.zeros(2, np.int64),
     )
     scans = build.witnesses.effort["arcs_scanned"]
-    allowed_scans = _SCANS_ALWAYS_ALLOWED + _MOST_SCANS_PER_ARC * arc_count
     left = chosen = np.arange(node_count)
     weighed_at = node_count
     threshold = -math.inf  # such a round only weighs

@@ -1,6 +1,5 @@
 """A contraction hierarchy: an index that answers in microseconds, for roads and grids alike."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -9,12 +8,12 @@ import numpy as np
 from vereda.graph import hierarchy_query
 from vereda.graph.arcs import Arcs
 from vereda.graph.climb import BACKWARD, FORWARD, Edges
-from vereda.graph.contraction import contract
+from vereda.graph.contraction import Limits, contract
 from vereda.graph.hierarchy_query import NEEDS_ROOM, Core, Scratch, Tables, new_scratch
 from vereda.graph.saved_hierarchy import edges_from_arrays, edges_to_arrays
 from vereda.graph.searchable import Searchable
 from vereda.graph.steered_core import SteeredCore
-from vereda.graph.table_core import BYTES_PER_PAIR, TableCore
+from vereda.graph.table_core import TableCore
 from vereda.kernels.arrays import Array, first_at_least, unsigned
 from vereda.kernels.jit import bind, kernel
 from vereda.storage.checks import require
@@ -23,7 +22,6 @@ Ends = Array
 """Rows of a node's id and the cost of starting or finishing there."""
 
 _FIRST_CAPACITY = 1024
-_LARGEST_TABLE = 4096
 
 
 class Hierarchy:
@@ -37,15 +35,13 @@ class Hierarchy:
         self._has_free_edges = bool(edges.costs.min(initial=1.0) == 0)
 
     @classmethod
-    def build(
-        cls, forward: Arcs, backward: Arcs, table_bytes: int, core_degree: float
-    ) -> "Hierarchy":
-        """Takes nodes out until the rest fit a table, or have `core_degree` arcs each."""
-        table_size = min(math.isqrt(max(table_bytes, 0) // BYTES_PER_PAIR), _LARGEST_TABLE)
-        ranks, edges = contract(forward, backward, table_size, core_degree)
+    def build(cls, forward: Arcs, backward: Arcs, limits: Limits) -> "Hierarchy":
+        ranks, edges = contract(forward, backward, limits)
         core = _core_graph(edges, len(ranks))
         return cls(
-            ranks, edges, (TableCore if core.node_count <= table_size else SteeredCore).build(core)
+            ranks,
+            edges,
+            (TableCore if core.node_count <= limits.core_size else SteeredCore).build(core),
         )
 
     def to_arrays(self) -> dict[str, Array]:

@@ -14,13 +14,16 @@ from vereda.core.problem import Problem
 from vereda.core.result import Result, Status
 from vereda.graph import network_search
 from vereda.graph.arcs import Arcs
+from vereda.graph.contraction import Limits
 from vereda.graph.hierarchy import Hierarchy
 from vereda.graph.hierarchy_batch import route_each
 from vereda.graph.network_problem import problem_on
 from vereda.graph.searchable import End, Searchable, as_costs
+from vereda.graph.table_core import table_size_for
 from vereda.kernels.arrays import Array
 from vereda.storage.checks import is_partition, require, stored
 
+_SCANS_PER_ARC = 2000  # roads need a tenth of this; it stops the work round a huge hub
 _CORE_DEGREE = 40
 _TABLE_BYTES_PER_NODE = 128
 
@@ -57,10 +60,12 @@ class Network(Searchable):
     def prepare(self) -> None:
         with self._preparing:
             if self._index is None:
-                table_bytes = _TABLE_BYTES_PER_NODE * self.node_count
-                self._index = Hierarchy.build(
-                    self.forward, self.backward, table_bytes, _CORE_DEGREE
+                limits = Limits(
+                    table_size_for(_TABLE_BYTES_PER_NODE * self.node_count),
+                    _CORE_DEGREE,
+                    _SCANS_PER_ARC * (len(self.forward.heads) + 30_000),
                 )
+                self._index = Hierarchy.build(self.forward, self.backward, limits)
 
     def arcs(self) -> tuple[Array, Array, Array]:
         return self.forward.tails, self.forward.heads, self.forward.costs

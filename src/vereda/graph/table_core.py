@@ -13,7 +13,12 @@ from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline_methods
 from vereda.storage.checks import require, stored
 
-BYTES_PER_PAIR = 10
+_BYTES_PER_PAIR = 10
+_LARGEST = 4096
+
+
+def table_size_for(byte_count: int) -> int:
+    return min(math.isqrt(max(byte_count, 0) // _BYTES_PER_PAIR), _LARGEST)
 
 
 @inline_methods

@@ -8,6 +8,7 @@ import numpy as np
 
 from vereda.core.result import Status
 from vereda.grid import jumps
+from vereda.grid.answers import answer_each
 from vereda.grid.heuristics import Metric
 from vereda.grid.jump_table import JumpTable
 from vereda.grid.layout import Layout
@@ -18,7 +19,7 @@ from vereda.grid.spaces import Cells
 from vereda.grid.targets import OneCell, row_and_col
 from vereda.kernels.arrays import Array
 from vereda.kernels.best_first import EXHAUSTED, FOUND, Policy, reset, search, write_chain
-from vereda.kernels.jit import bind, kernel
+from vereda.kernels.jit import bind, inline_methods, kernel
 from vereda.kernels.runs import SLICE
 from vereda.kernels.workspace import NO_MOVE, Memory, set_successor
 
@@ -61,6 +62,16 @@ class DirectSearch:
     def is_outdated(self) -> bool:
         layout = self._layout
         return self._prices is not layout.prices or self._forest is not layout.regions.forest
+
+    def find_each(self, ends: Array) -> list[GridResult | None]:
+        if self._algorithm != "jps":  # its queries are long enough to share the GIL well
+            return [None] * len(ends)
+        pool = self._layout.workspaces
+        workspace = pool.borrow()
+        workspace.fit(self._fan_out)
+        results = answer_each(_Solver(self._map, workspace.memory, workspace.output), ends, "jps")
+        pool.give_back(workspace)
+        return results
 
     def find(self, start: int, goal: int) -> GridResult | None:
         """None if an end is a wall."""
@@ -148,3 +159,16 @@ def _solve(
         tally.expanded,
         tally.generated,
     )
+
+
+@inline_methods
+class _Solver(NamedTuple):
+    grid: _Map
+    memory: Memory
+    waypoints: Array
+
+    def answer(self, start: int, goal: int) -> tuple[int, float, int, int]:
+        outcome, count, cost, expanded, generated = _solve(
+            self.grid, self.memory, self.waypoints, start, goal, True
+        )
+        return count * (outcome == FOUND), cost, expanded, generated

@@ -19,7 +19,7 @@ from vereda.grid.bodies import Disc
 from vereda.grid.cells import check_size
 from vereda.grid.direct import DirectSearch
 from vereda.grid.heuristic_check import HeuristicCheck
-from vereda.grid.query import GridKeywords, Locator, Query, require_open
+from vereda.grid.query import PLAIN_POINTS, GridKeywords, Locator, Query, require_open
 from vereda.grid.replanner import Replanner
 from vereda.grid.result import GridResult
 from vereda.grid.rules import Cell, Rules
@@ -31,8 +31,6 @@ from vereda.storage import container
 from vereda.storage.atomic import FilePath
 
 __all__ = ["Grid", "check_size"]
-
-_PLAIN_POINTS = frozenset({tuple, list})
 
 
 class Grid(Board, BatchSpace):
@@ -56,9 +54,9 @@ class Grid(Board, BatchSpace):
             unit_size: the side of a square unit, whose top-left cell follows the path.
             turn_cost: added for each change of direction.
         """
-        if not keywords and type(start) in _PLAIN_POINTS and type(goal) in _PLAIN_POINTS:
-            result = self._find_directly(start, goal, "auto")
-            if result is not None:
+        if type(start) in PLAIN_POINTS and type(goal) in PLAIN_POINTS:
+            algorithm = _sole_algorithm(keywords) if keywords else "auto"
+            if algorithm and (result := self._find_directly(start, goal, algorithm)) is not None:
                 return result
         locator, query, options = self._read_request(start, goal, dict(keywords))
         is_simple = len(query.starts) == 1 and query == Query(query.starts, query.goals[:1])
@@ -143,7 +141,6 @@ class Grid(Board, BatchSpace):
         with self._layout.lock:
             if self._layout.index is None:
                 self._layout.index = indexes.build_index(self._layout)
-                self._direct.clear()
         return self
 
     def save(self, file: FilePath) -> None:
@@ -172,13 +169,9 @@ class Grid(Board, BatchSpace):
         rows, cols, version = layout.rows, layout.cols, layout.version
         if not (0 <= start_row < rows > goal_row >= 0 <= start_col < cols > goal_col >= 0):
             return None
-        direct: DirectSearch | SubgoalIndex | None = layout.index
-        if algorithm != "auto" or type(direct) is not SubgoalIndex:
-            direct = self._direct.get(algorithm)
-            if direct is None or direct.is_outdated():
-                direct = self._new_direct(algorithm)
-            if direct is None:
-                return None
+        direct = self._direct_search(algorithm)
+        if direct is None:
+            return None
         width = layout.width
         result = direct.find(
             (start_row + 1) * width + start_col + 1, (goal_row + 1) * width + goal_col + 1
@@ -188,16 +181,36 @@ class Grid(Board, BatchSpace):
         result.frame = self.frame
         return result
 
-    def _new_direct(self, asked: str) -> DirectSearch | None:
-        layout = self._layout
-        with layout.lock:
-            algorithms = ["astar"] if layout.prices.obstacle_to_jumps else ["jps", "astar"]
-            if layout.portals or layout.rules.stagger or asked not in ("auto", *algorithms):
+    def _find_each(self, pairs: Sequence[Any], options: dict[str, Any]) -> list[Any]:
+        layout, algorithm = self._layout, _sole_algorithm(options) if options else "auto"
+        version, ends = layout.version, self._locator().plain_pairs(pairs)
+        direct = self._direct_search(algorithm) if algorithm and ends is not None else None
+        found = [] if direct is None or ends is None else direct.find_each(ends)
+        if not found or version & 1 or version != layout.version:
+            return super()._find_each(pairs, options)
+        for index, result in enumerate(found):
+            if result is None:
+                found[index] = self.find_path(*pairs[index], **options)
+            else:
+                result.frame = self.frame
+        return found
+
+    def _direct_search(self, asked: str) -> DirectSearch | SubgoalIndex | None:
+        layout, index = self._layout, self._layout.index
+        if asked == "auto" and index is not None:
+            if type(index) is not SubgoalIndex:
                 return None
-            if asked == "auto" and layout.index is not None:
-                return None
-            self._direct[asked] = DirectSearch(layout, algorithms[0] if asked == "auto" else asked)
-            return self._direct[asked]
+            if index.answers_queries:
+                return index
+        direct = self._direct.get(asked)
+        if direct is None or direct.is_outdated():
+            with layout.lock:
+                exact = ["astar"] if layout.prices.obstacle_to_jumps else ["jps", "astar"]
+                if layout.portals or layout.rules.stagger or asked not in ("auto", *exact):
+                    return None
+                direct = DirectSearch(layout, exact[0] if asked == "auto" else asked)
+                self._direct[asked] = direct
+        return direct
 
     def _read_request(
         self, start: Any, goal: Any, keywords: dict[str, Any]
@@ -237,6 +250,12 @@ class Grid(Board, BatchSpace):
             return rows([layout.index_of(start) for start in starts])
 
         return lambda sources: layout.read_steadily(lambda: current_rows(sources))
+
+
+def _sole_algorithm(keywords: Mapping[str, Any]) -> str | None:
+    """The algorithm, if that is all that the caller chose."""
+    algorithm = keywords.get("algorithm")
+    return algorithm if len(keywords) == 1 and isinstance(algorithm, str) else None
 
 
 def _find(locator: Locator, query: Query, options: SearchOptions) -> GridResult:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from vereda.grid.direct import DirectSearch
 from vereda.grid.fields import flood
 from vereda.grid.layout import Layout
 from vereda.grid.regions import regions_of
@@ -11,24 +12,48 @@ from vereda.grid.subgoal_index import SubgoalIndex
 from vereda.kernels.arrays import Array
 from vereda.kernels.landmarks import Landmarks
 
+_TRIALS = 24
+# Contraction may scan this many arcs for each cell that a typical A* query expands. That keeps
+# `prepare` within the time of about a thousand such queries.
+_SCANS_PER_EXPANSION = 4000
+
 
 def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
-    return (
-        _place_landmarks(layout) if layout.prices.obstacle_to_jumps else SubgoalIndex.build(layout)
-    )
+    cells = _largest_region(layout)
+    if layout.prices.obstacle_to_jumps:
+        return _place_landmarks(layout, int(cells[0]) if len(cells) else 0)
+    # Trials count work and never time it, so a map gets the same index on every machine.
+    spread = np.arange(1, 2 * _TRIALS + 1) ** 2 * 0.6180339887 % 1
+    trials = cells[(spread * len(cells)).astype(int)].reshape(-1, 2).tolist() if len(cells) else []
+    plain, jumping = (_work(DirectSearch(layout, name), trials) for name in ("astar", "jps"))
+    index = SubgoalIndex.build(layout, _SCANS_PER_EXPANSION * plain[0] // _TRIALS)
+    # On wide open maps a query sees so many corners that jumping to the goal is the quicker.
+    index.answers_queries = sum(index.work(*pair) for pair in trials) <= sum(jumping)
+    return index
 
 
-def _place_landmarks(layout: Layout) -> Landmarks:
+def _largest_region(layout: Layout) -> Array:
+    cells = np.flatnonzero(layout.is_open)
+    regions = regions_of(layout.regions.build(layout.whole), cells)
+    largest: Array = cells[regions == np.bincount(regions, minlength=1).argmax()]
+    return largest
+
+
+def _work(search: DirectSearch, trials: list[list[int]]) -> tuple[int, int]:
+    """How many nodes were expanded in all, and how many generated."""
+    results = [result for pair in trials if (result := search.find(*pair))]
+    return sum(result.expanded for result in results), sum(result.generated for result in results)
+
+
+def _place_landmarks(layout: Layout, seed: int) -> Landmarks:
     def costs_from(cell: int, backward: bool) -> Array:
         with flood(layout, [cell], backward, is_exact=False) as workspace:
             return workspace.costs()
 
-    regions = regions_of(layout.regions.build(layout.whole), np.flatnonzero(layout.is_open))
-    largest_region = int(np.bincount(regions, minlength=1).argmax())
     prices = layout.prices
     is_charged_evenly = prices.is_uniform or layout.rules.terrain == "mean"
     is_two_way = is_charged_evenly and not (prices.has_bars or prices.portals)
-    return Landmarks.build(costs_from, largest_region, is_two_way)
+    return Landmarks.build(costs_from, seed, is_two_way)
 
 
 def matrix_rows(layout: Layout, goals: Array) -> Callable[[Sequence[int]], Array]:

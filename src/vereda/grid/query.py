@@ -1,7 +1,8 @@
 """What a caller asks of a grid, checked against it."""
 
+import itertools
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,10 @@ from vereda.core.points import XY, LatLon
 from vereda.grid.frame import WorldFrame
 from vereda.grid.layout import Layout
 from vereda.grid.rules import GREATEST_COST, Cell
+from vereda.kernels.arrays import Array
+
+PLAIN_POINTS = frozenset({tuple, list, np.ndarray})
+"""The types that can only mean (row, col). A named tuple may be in another frame."""
 
 
 class GridKeywords(SearchKeywords, total=False):
@@ -88,6 +93,22 @@ class Locator:
 
     def index(self, point: Any, role: str = "cell") -> int:
         return self.layout.index_of(self.cell(point, role))
+
+    def plain_pairs(self, pairs: Sequence[Any]) -> Array | None:
+        """The indices of many starts and goals, if all are plainly cells of the grid."""
+        points = list(itertools.chain.from_iterable(pairs))
+        if not set(map(type, points)) <= PLAIN_POINTS:
+            return None
+        try:
+            cells = np.array(points)
+        except ValueError:
+            return None
+        if cells.dtype.kind != "i" or cells.shape != (2 * len(pairs), 2):
+            return None
+        if cells.min() < 0 or (cells >= (self.layout.rows, self.layout.cols)).any():
+            return None
+        indices: Array = self.layout.index_of(tuple(cells.astype(np.int64).T))
+        return indices.reshape(-1, 2)
 
     def _read(self, point: Any, role: str) -> Cell:
         if isinstance(point, XY):

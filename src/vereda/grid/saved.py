@@ -30,7 +30,7 @@ def to_saved(board: Board) -> tuple[dict[str, Any], dict[str, Array]]:
         arrays["portal_ends"] = np.array(list(board.portals), np.int64).reshape(-1, 2, 2)
         arrays["portal_costs"] = np.array(list(board.portals.values()), np.float64)
     if isinstance(index, SubgoalIndex):
-        arrays |= index.hierarchy.to_arrays()
+        arrays |= index.to_arrays()
     elif index is not None:
         arrays |= landmarks_to_arrays(index)
     start, goal = (

@@ -17,7 +17,7 @@ from vereda.grid.jumps import Jumps, displacement, entry_at, is_clear, legs
 from vereda.grid.paths import price_waypoints, write_waypoints
 from vereda.grid.spaces import Cells
 from vereda.kernels.arrays import Array, unsigned
-from vereda.kernels.jit import inline, kernel
+from vereda.kernels.jit import inline, inline_methods, kernel
 
 DECLINED = -2
 
@@ -182,3 +182,13 @@ def route(index: Index, scratch: Scratch, start: int, goal: int) -> tuple[int, f
     chain[0], chain[length + 1] = start, goal
     count = write_waypoints(chain, 0, length + 1, width, scratch.waypoints)
     return count, price_waypoints(index.exact_cells, scratch.waypoints, count), expanded, generated
+
+
+@inline_methods
+class Solver(NamedTuple):
+    subgoals: Index
+    scratch: Scratch
+    waypoints: Array
+
+    def answer(self, start: int, goal: int) -> tuple[int, float, int, int]:
+        return route(self.subgoals, self.scratch, start, goal)

@@ -37,17 +37,20 @@ class Landmarks(NamedTuple):
     def build(
         cls, costs_from: Callable[[int, bool], Array], seed: int, is_two_way: bool
     ) -> "Landmarks":
-        """Each landmark is the node farthest from the earlier ones.
+        """Each landmark is far from the earlier ones, and on the rim: one in the middle bounds little.
 
         `costs_from(node, backward)` gives every node's cost from `node`, or to it.
         """
-        nearest = costs_from(seed, False)
+        nearest = farthest = costs_from(seed, False)
         reach = float(np.max(nearest, where=np.isfinite(nearest), initial=0.0))
         unit = 2.0 ** math.ceil(math.log2(3 * reach / FAR)) if reach > 1e-290 else 1.0
         table, slack = _aligned_table(len(nearest), LANDMARKS * (1 if is_two_way else 2)), 0
         for index in range(LANDMARKS):
             progress.report(_TASK, index, LANDMARKS)
-            landmark = int(np.argmax(np.where(np.isfinite(nearest), nearest, -1.0)))
+            merit = np.where(np.isfinite(farthest + nearest), nearest, -1.0)
+            if index >= LANDMARKS // 2:
+                merit[merit > 0] *= (farthest[merit > 0] - min(farthest.min(), reach * 4)) / unit
+            landmark = int(merit.argmax())
             outward = costs_from(landmark, False)
             columns = {index - LANDMARKS: outward}
             if not is_two_way:
@@ -56,7 +59,11 @@ class Landmarks(NamedTuple):
                 units = np.minimum(costs, FAR * unit) / unit
                 table[:, column] = whole = units.astype(np.int32)
                 slack |= int((whole != units).any())
-            nearest = np.minimum(nearest, outward) if index else outward
+            if np.isfinite(outward[seed]):  # or it lies down a one-way street, and says little
+                nearest = np.minimum(nearest, outward) if index else outward
+                farthest = np.maximum(farthest, outward) if index else outward
+            else:
+                nearest = np.where(np.isfinite(outward), 0.0, nearest)
         progress.report(_TASK, LANDMARKS, LANDMARKS)
         return cls(table, unit, slack)
 
