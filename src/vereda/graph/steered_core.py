@@ -16,7 +16,7 @@ from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.best_first import FOUND, PAUSED, Policy, Target, reset, search
 from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods
-from vereda.kernels.landmarks import LANDMARKS, Landmarks, LandmarkTarget, add_end, clear_ends
+from vereda.kernels.landmarks import Landmarks, LandmarkTarget, add_end, clear_ends
 from vereda.kernels.targets import AllOf
 from vereda.kernels.workspace import NO_MOVE, STAMP_STEP, Memory, Workspace, set_successor
 from vereda.storage.checks import require, stored
@@ -79,13 +79,13 @@ class SteeredCore(NamedTuple):
         degree = int(np.diff(edges.first[edges.lists * edges.core :]).max(initial=0))
         fan_out, workspace = max(capacity, degree + 1), Workspace(len(self.landmarks.table))
         workspace.fit(fan_out, 4 * fan_out)
-        return workspace.memory, np.empty(2 * LANDMARKS, np.int32)
+        return workspace.memory, np.empty(2 * self.landmarks.number, np.int32)
 
     def cross(self, edges: Edges, climb: Climb, memory: Any) -> None:
         tally, (searching, ends) = climb.tally[0], memory
         if climb.sides[FORWARD].gates == 0 or climb.sides[BACKWARD].gates == 0:
             return
-        clear_ends(ends)
+        clear_ends(self.landmarks, ends)
         for gate in climb.gates[BACKWARD, : climb.sides[BACKWARD].gates]:
             add_end(self.landmarks, ends, gate - edges.core, climb.labels[gate, BACKWARD].g)
         sink = len(searching.nodes) - 1
@@ -111,7 +111,7 @@ class SteeredCore(NamedTuple):
 def _enter(edges: Edges, core: SteeredCore, climb: Climb, memory: Memory, target: Any) -> int:
     """Search the core from the forward gates, and return the loop's outcome."""
     tally, gate_count = climb.tally[0], climb.sides[FORWARD].gates
-    policy = Policy(core.key_span, 1.0, 1.0, tally.cost, 1.0, True, False)
+    policy = Policy(core.key_span, 1.0, 1.0, tally.cost, 1.0, True, False, False)
     reset(memory, policy)
     for index in range(gate_count):
         gate = signed(climb.gates[FORWARD, index])

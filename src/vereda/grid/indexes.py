@@ -10,6 +10,7 @@ from vereda.grid.layout import Layout
 from vereda.grid.regions import regions_of
 from vereda.grid.subgoal_index import SubgoalIndex
 from vereda.kernels.arrays import Array
+from vereda.kernels.intrinsics import LANES
 from vereda.kernels.landmarks import Landmarks
 
 _TRIALS = 24
@@ -21,7 +22,7 @@ _SCANS_PER_EXPANSION = 4000
 def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
     cells = _largest_region(layout)
     if layout.prices.obstacle_to_jumps:
-        return _place_landmarks(layout, int(cells[0]) if len(cells) else 0)
+        return _place_landmarks(layout, cells if len(cells) else np.zeros(1, int))
     # Trials count work and never time it, so a map gets the same index on every machine.
     spread = np.arange(1, 2 * _TRIALS + 1) ** 2 * 0.6180339887 % 1
     trials = cells[(spread * len(cells)).astype(int)].reshape(-1, 2).tolist() if len(cells) else []
@@ -45,7 +46,7 @@ def _work(search: DirectSearch, trials: list[list[int]]) -> tuple[int, int]:
     return sum(result.expanded for result in results), sum(result.generated for result in results)
 
 
-def _place_landmarks(layout: Layout, seed: int) -> Landmarks:
+def _place_landmarks(layout: Layout, cells: Array) -> Landmarks:
     def costs_from(cell: int, backward: bool) -> Array:
         with flood(layout, [cell], backward, is_exact=False) as workspace:
             return workspace.costs()
@@ -53,7 +54,19 @@ def _place_landmarks(layout: Layout, seed: int) -> Landmarks:
     prices = layout.prices
     is_charged_evenly = prices.is_uniform or layout.rules.terrain == "mean"
     is_two_way = is_charged_evenly and not (prices.has_bars or prices.portals)
-    return Landmarks.build(costs_from, seed, is_two_way)
+    places = _round_the_rim(layout, cells, LANES if prices.is_uniform else 2 * LANES)
+    return Landmarks.build(costs_from, places[0], is_two_way, places)
+
+
+def _round_the_rim(layout: Layout, cells: Array, count: int) -> list[int]:
+    """The cells nearest to points spread evenly round the box that holds them all."""
+    rows, cols = layout.cell_at(cells)
+    top, bottom, left, right = rows.min(), rows.max(), cols.min(), cols.max()
+    along = np.arange(count) * 4 / count
+    rim_rows = np.interp(along, range(5), [top, top, bottom, bottom, top])
+    rim_cols = np.interp(along, range(5), [left, right, right, left, left])
+    points = zip(rim_rows, rim_cols, strict=True)
+    return [int(cells[np.hypot(rows - row, cols - col).argmin()]) for row, col in points]
 
 
 def matrix_rows(layout: Layout, goals: Array) -> Callable[[Sequence[int]], Array]:

@@ -4,7 +4,7 @@ A cell has an entry for each straight move: twice the steps to the next stop or 
 a stop. The greatest entry says instead to look again one step short of its distance.
 
 In the JPS table the bits above an entry hold a skip for the next move clockwise: how many diagonal
-steps pass before there is anything to see. Skips save time and change no answer. They cannot be
+steps pass before there is anything to see, or 0 at a wall. Skips save time and change no answer. They cannot be
 repaired locally, so after a change they are ignored until it pays to redo them.
 """
 
@@ -109,4 +109,5 @@ def _fill_skips(table: Array, moves: Array, offsets: Array) -> None:
             ahead = unsigned(cell + offsets[move])
             is_dull = moves[ahead] >> move & ~(table[ahead, left] | table[ahead, right]) & 1
             skip = min(1 + is_dull * (table[ahead, left] >> JUMP_BITS), _LONGEST_SKIP)
+            skip *= moves[unsigned(cell)] >> move & 1
             table[unsigned(cell), left] = table[unsigned(cell), left] & FARTHER | skip << JUMP_BITS

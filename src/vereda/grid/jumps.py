@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vereda.grid.jump_table import JUMP_BITS, SKIPS_ARE_FRESH
+from vereda.grid.jump_table import HAS_CORNER, JUMP_BITS, SKIPS_ARE_FRESH
 from vereda.kernels.arrays import Array, lowest_bit, signed, unsigned
 from vereda.kernels.best_first import Target
 from vereda.kernels.intrinsics import prefetch
@@ -21,6 +21,23 @@ FAN_OUT = 4 * (2 * _LONGEST_WALK + 2) + 8
 KEY_SPAN_FACTOR = 64  # how much farther keys spread than with single steps
 # A jump stops this far beyond the goal's distance, so a short query never scans a large map.
 OVERSHOOT = 24
+
+
+def _onward_moves(move: int, legal: int) -> int:
+    """The moves worth trying from a cell that `move` entered."""
+    if move == NO_MOVE:
+        return legal
+    turns = [-1, 0, 1] if move % 2 else [0]
+    for side in () if move % 2 else (-1, 1):
+        # A side that was walled one step back can be reached no other way as cheaply.
+        if HAS_CORNER[(move + 3 * side) % 8, legal]:
+            turns += [side, 2 * side]
+    return legal & sum(1 << (move + turn) % 8 for turn in turns)
+
+
+_ONWARD = np.array(
+    [[_onward_moves(move, legal) for legal in range(256)] for move in range(NO_MOVE + 1)], np.uint8
+)
 
 
 @inline_methods
@@ -38,11 +55,7 @@ class Jumps(NamedTuple):
         here, width = nodes[unsigned(node)], self.offsets[4]
         down, right = displacement(node, self.goal, width)
         entered_by = move_into(here)
-        if entered_by == NO_MOVE:
-            todo = signed(self.moves[unsigned(node)])
-        else:
-            behind = self.moves[unsigned(node - self.offsets[entered_by])]
-            todo = self.moves[unsigned(node)] & _onward_moves(entered_by, behind)
+        todo = signed(_ONWARD[entered_by, self.moves[unsigned(node)]])
 
         slant, diagonal_steps, _, straight_steps = legs(down, right)
         # Elsewhere the diagonal walks find the goal, and a second walk toward it would be wasted.
@@ -62,10 +75,8 @@ class Jumps(NamedTuple):
         return count
 
     def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
-        for cell in (node - self.offsets[4], node, node + self.offsets[4]):
-            prefetch(self.table, 4 * cell)
-            prefetch(self.moves, cell)
-            prefetch(nodes, cell)
+        prefetch(self.table, 4 * node)
+        prefetch(self.moves, node)
 
     def place(self, node: int) -> int:
         return node
@@ -114,18 +125,6 @@ def is_clear(jumps: Jumps, cell: int, down: int, right: int) -> bool:
 
 
 @inline
-def _onward_moves(move: int, moves_behind: int) -> Any:
-    if move & 1:
-        fan = 0b111 << (move - 1)
-    else:
-        # A side that was walled one step back can be reached no other way as cheaply.
-        left_was_wall = ~moves_behind >> ((move + 6) & 7) & 1
-        right_was_wall = ~moves_behind >> ((move + 2) & 7) & 1
-        fan = (0b00100 | 0b00011 * left_was_wall | 0b11000 * right_was_wall) << ((move + 6) & 7)
-    return signed(fan | fan >> 8)
-
-
-@inline
 def _jump(
     jumps: Jumps, parent: int, cell: int, g: float, move: int, reach: int, out: Array, count: int
 ) -> int:
@@ -167,9 +166,9 @@ def _walk_diagonal(
                 return _offer_goal(jumps, node, cell, here_g, out, count)
         count = _jump(jumps, node, cell, here_g, move - 1, reach, out, count)
         count = _jump(jumps, node, cell, here_g, (move + 1) & 7, reach, out, count)
-        if not jumps.moves[unsigned(cell)] >> move & 1:
+        skip = signed(jumps.table[unsigned(cell), unsigned(move >> 1)] & skip_mask) >> JUMP_BITS
+        if (skip if skip_mask else jumps.moves[unsigned(cell)] >> move & 1) == 0:
             return count
         if walked == longest:
             set_successor(out[unsigned(count)], cell, node, here_g, move)
             return count + 1
-        skip = signed(jumps.table[unsigned(cell), unsigned(move >> 1)] & skip_mask) >> JUMP_BITS

@@ -49,6 +49,7 @@ class Plan:
             target = Greater(target, layout.index.toward(self._goals.cells, -1))
         reopens = uses_landmarks or self.algorithm == "theta"
         policy = policy_for(self._options, prices.key_span, self._overestimate, reopens)
+        policy = policy._replace(scouts=not (prices.is_uniform or uses_landmarks))
         workspaces.append(self.pool.borrow())
         if self.algorithm == "bidirectional":
             workspaces.append(self.pool.borrow())

@@ -38,11 +38,13 @@ class Cells(NamedTuple):
         return _write_steps(self, node, here.g, self.moves[unsigned(node)] & ~offered, out)
 
     def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
-        for cell in (node - self.offsets[4], node + self.offsets[4], node - 1, node + 1):
+        above, below = node - self.offsets[4], node + self.offsets[4]
+        for cell in (above, node, below):
             prefetch(nodes, cell)
-            target.fetch(cell)
             if len(self.terrain):
                 prefetch(self.terrain, cell)
+        for cell in (above, node - 1, node + 1, below):
+            target.fetch(cell)
         prefetch(self.moves, node)
 
     def place(self, node: int) -> int:
