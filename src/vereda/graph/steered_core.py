@@ -18,7 +18,7 @@ from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods
 from vereda.kernels.landmarks import Landmarks, LandmarkTarget, add_end, clear_ends
 from vereda.kernels.targets import AllOf
-from vereda.kernels.workspace import NO_MOVE, STAMP_STEP, Memory, Workspace, set_successor
+from vereda.kernels.workspace import NO_MOVE, Memory, Workspace, improves, set_successor, stamp_of
 from vereda.storage.checks import require, stored
 
 _NO_PAUSE = 1 << 62
@@ -33,12 +33,11 @@ class _CoreSpace(NamedTuple):
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         edges, g = self.edges, nodes[unsigned(node)].g
         first, last = span(edges, edges.core + node, FORWARD)
-        count, stamp = 0, nodes[unsigned(node)].mark & -STAMP_STEP
+        count, stamp = 0, stamp_of(nodes[unsigned(node)])
         for edge in range(first, last):
             head, reached = edges.heads[edge] - edges.core, g + edges.costs[edge]
             set_successor(out[unsigned(count)], head, node, reached, NO_MOVE)
-            # Most of a core's many edges improve nothing. Dropping them here takes no branch.
-            count += (nodes[unsigned(head)].mark < stamp) | (reached < nodes[unsigned(head)].g)
+            count += improves(nodes[unsigned(head)], stamp, reached)
         way_down = self.labels[unsigned(edges.core + node), BACKWARD]
         if way_down.mark == self.stamp:
             set_successor(out[count], len(nodes) - 1, node, g + way_down.g, NO_MOVE)
@@ -111,7 +110,7 @@ class SteeredCore(NamedTuple):
 def _enter(edges: Edges, core: SteeredCore, climb: Climb, memory: Memory, target: Any) -> int:
     """Search the core from the forward gates, and return the loop's outcome."""
     tally, gate_count = climb.tally[0], climb.sides[FORWARD].gates
-    policy = Policy(core.key_span, 1.0, 1.0, tally.cost, 1.0, True, False, False)
+    policy = Policy(core.key_span, 1.0, 1.0, tally.cost, 1.0, True, False)
     reset(memory, policy)
     for index in range(gate_count):
         gate = signed(climb.gates[FORWARD, index])

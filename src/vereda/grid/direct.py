@@ -130,7 +130,7 @@ def _solve(
     grid: _Map, memory: Memory, out: Array, start: int, goal: int, is_new: bool
 ) -> tuple[int, int, float, int, int]:
     """Search one slice. Returns the outcome, the waypoints' count, the cost and the counters."""
-    policy = Policy(grid.key_span, 1.0, 1.0, math.inf, 1.0, False, False, len(grid.exact_cells.terrain) > 0)
+    policy = Policy(grid.key_span, 1.0, 1.0, math.inf, 1.0, False, False)
     width, tally = grid.exact_cells.offsets[4], memory.tally[0]
     if is_new:
         if not (grid.is_open[start] and grid.is_open[goal]):

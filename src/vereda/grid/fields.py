@@ -31,7 +31,7 @@ def flood(
     """Run Dijkstra from the open ones of `origins`, and lend the workspace that holds its costs."""
     prices, workspace = layout.prices, layout.workspaces.borrow()
     limit = max_cost * (1 + COST_TOLERANCE)
-    policy = Policy(prices.key_span, cost_limit=limit, traces=sink is not None, scouts=not prices.is_uniform)
+    policy = Policy(prices.key_span, cost_limit=limit, traces=sink is not None)
     space = prices.space(backward, is_exact)
     # Index 0 is padding, and so a start from which nothing is reached.
     starts = dict.fromkeys([index for index in origins if layout.is_open[index]] or [0], 0.0)

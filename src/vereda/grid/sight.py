@@ -11,7 +11,7 @@ from vereda.kernels.arrays import Array, signed, unsigned
 from vereda.kernels.best_first import Target
 from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods, kernel
-from vereda.kernels.workspace import STAMP_STEP
+from vereda.kernels.workspace import stamp_of
 
 # A line and the steps along it cost the same but for rounding, and then the line should win.
 _TIE = 1 + 1e-12
@@ -40,7 +40,7 @@ class Sight(NamedTuple):
         for index in range(count):
             step = out[index]
             neighbour = nodes[step.node]
-            is_reached = neighbour.mark // STAMP_STEP == here.mark // STAMP_STEP
+            is_reached = neighbour.mark >= stamp_of(here)
             to_beat = neighbour.g * _GAIN if is_reached else math.inf
             down, right = displacement(origin, signed(step.node), self.cells.offsets[4])
             if origin_g + _length(self, down, right) * self.cheapest < to_beat:

@@ -10,7 +10,7 @@ from vereda.kernels.arrays import Array, first_at_least, lowest_bit, signed, uns
 from vereda.kernels.best_first import Target
 from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.jit import inline, inline_methods
-from vereda.kernels.workspace import NO_MOVE, move_into, set_successor
+from vereda.kernels.workspace import NO_MOVE, improves, move_into, set_successor, stamp_of
 
 
 @inline_methods
@@ -35,7 +35,15 @@ class Cells(NamedTuple):
     def successors(self, node: int, nodes: Array, out: Array) -> int:
         here = nodes[unsigned(node)]
         offered = self.offered[move_into(here), self.moves[here.parent]]
-        return _write_steps(self, node, here.g, self.moves[unsigned(node)] & ~offered, out)
+        moves, g, stamp = signed(self.moves[unsigned(node)] & ~offered), here.g, stamp_of(here)
+        count = 0
+        while moves:
+            move = lowest_bit(moves)
+            moves &= moves - 1
+            cell, reached = node + self.offsets[unsigned(move)], g + _step_cost(self, node, move)
+            set_successor(out[unsigned(count)], cell, node, reached, move)
+            count += improves(nodes[unsigned(cell)], stamp, reached)
+        return count
 
     def fetch_around(self, node: int, nodes: Array, target: Target) -> None:
         above, below = node - self.offsets[4], node + self.offsets[4]

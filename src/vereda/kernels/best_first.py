@@ -43,8 +43,6 @@ class Policy(NamedTuple):
         cost_limit: nodes that cannot lie on a path this cheap are left out.
         sure_share: the part of h that is sure not to overestimate.
         reopens: closed nodes may be improved, which a consistent heuristic never calls for.
-        scouts: fetch a node's memory shortly before it is expanded, and not when it is opened.
-            That is the quicker where the open list outgrows the processor's cache.
     """
 
     key_span: float
@@ -54,7 +52,6 @@ class Policy(NamedTuple):
     sure_share: float = 1.0
     reopens: bool = False
     traces: bool = False
-    scouts: bool = False
 
 
 @kernel
@@ -109,8 +106,7 @@ def search(
             node.g, node.parent, node.mark = offer.g, offer.parent, stamp | offer.move << 1
             key = policy.g_weight * offer.g + policy.h_weight * h
             open_list.push(queue, key, offer.node)
-            if not policy.scouts:
-                space.fetch_around(signed(offer.node), nodes, target)
+            space.fetch_around(signed(offer.node), nodes, target)
             tally.generated += 1
             if policy.traces:
                 _log(memory, OPENED if is_new else IMPROVED, offer.node, h, key)
@@ -120,9 +116,6 @@ def search(
         if tally.expanded >= until or _is_full(memory, policy):
             return PAUSED
         current, key = open_list.pop(queue)
-        upcoming = open_list.scout(queue) if policy.scouts else -1
-        if upcoming >= 0:
-            space.fetch_around(upcoming, nodes, target)
         node = nodes[unsigned(current)]
         offers, offer_count = memory.offers, 0
         if node.mark & CLOSED:

@@ -34,8 +34,6 @@ LEDGER = record(
     free_link="u8",
     links_used="u8",
     in_buckets="i8",
-    scouted_word="i8",
-    unscouted="u8",
 )
 
 
@@ -71,7 +69,7 @@ def clear(queue: OpenList, key_span: float) -> None:
     ledger = queue.ledger[0]
     ledger.size = ledger.added = ledger.heap_size = 0
     ledger.ties = ledger.free_link = NO_LINK
-    ledger.links_used = ledger.in_buckets = ledger.unscouted = 0
+    ledger.links_used = ledger.in_buckets = 0
     ledger.tie_key = np.nan
     ledger.bucket = -BUCKETS
     ledger.buckets_per_cost = BUCKETS / key_span
@@ -134,20 +132,6 @@ def pop(queue: OpenList) -> tuple[int, float]:
     heap_drop_first(queue.heap, ledger.heap_size)
     ledger.heap_size -= 1
     return node, key
-
-
-@inline
-def scout(queue: OpenList) -> Any:
-    """A node that will be popped soon, another at each call; or -1."""
-    ledger = queue.ledger[0]
-    word = ((ledger.bucket >> 6) + 1) & (_WORDS - 1)
-    if word != ledger.scouted_word:
-        ledger.scouted_word, ledger.unscouted = word, queue.filled[word]
-    if ledger.unscouted == 0:
-        return -1
-    slot = 64 * word + lowest_bit(ledger.unscouted)
-    ledger.unscouted &= ledger.unscouted - unsigned(1)
-    return signed(queue.links[queue.first_link[unsigned(slot)]].node)
 
 
 @inline

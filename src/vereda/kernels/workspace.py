@@ -94,3 +94,14 @@ def move_into(node: Any) -> Any:
 @inline
 def set_successor(successor: Any, node: int, parent: int, g: float, move: int) -> None:
     successor.node, successor.parent, successor.g, successor.move = node, parent, g, move
+
+
+@inline
+def stamp_of(node: Any) -> Any:
+    return node.mark & -STAMP_STEP
+
+
+@inline
+def improves(node: Any, stamp: int, g: float) -> Any:
+    """A space that counts only such successors spares the loop a branch that it cannot predict."""
+    return (node.mark < stamp) | (g < node.g)
