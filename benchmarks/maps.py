@@ -33,7 +33,9 @@ def sample(data: Path, name: str, count: int) -> Sample:
     rows = sorted(read_scenario(f"{file}.scen").queries, key=lambda row: row.length)
     rows = [rows[int((index + 0.5) * len(rows) / count)] for index in range(count)]
     queries = [(row.start, row.goal) for row in rows]
-    return Sample(name, file, vereda.read_grid(file).walls, queries, [float(row.length) for row in rows])
+    return Sample(
+        name, file, vereda.read_grid(file).walls, queries, [float(row.length) for row in rows]
+    )
 
 
 def terrain(data: Path) -> np.ndarray:

@@ -116,6 +116,8 @@ def _prepared(bench: Bench, streets: Streets, graph: vereda.Graph, pairs: Pairs)
             native = _RoutingKit(bench.routingkit, Path(folder), streets, pairs, costs)
             builds["RoutingKit C++"] = seconds(native.build)
             contenders["RoutingKit C++"] = lambda: native.mean_seconds("dist", "node path")
+            # Its program unpacks the arcs first, which leaves the node path a warm cache.
+            contenders["RoutingKit C++, arc path"] = lambda: native.mean_seconds("dist", "arc path")
             contenders["RoutingKit C++, cost only"] = lambda: native.mean_seconds("dist")
         times = race(contenders, rounds=5)
     show(

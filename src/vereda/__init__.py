@@ -10,6 +10,68 @@ from vereda.core.progress import watch_progress
 from vereda.core.result import Guarantee, Result, Status
 from vereda.core.trace import Event, EventKind
 
+if TYPE_CHECKING:
+    from vereda.algorithms.api import anytime, find_path, search
+    from vereda.algorithms.dstar import DStar
+    from vereda.algorithms.dstar_lite import DStarLite
+    from vereda.algorithms.heuristic_check import check_heuristic
+    from vereda.formats.geojson_writer import write_geojson
+    from vereda.formats.gpx import write_gpx
+    from vereda.formats.graphs import read_graph
+    from vereda.formats.grids import read_grid
+    from vereda.formats.osm import read_roads
+    from vereda.formats.saved import open_saved
+    from vereda.graph.graph import Graph
+    from vereda.graph.networkx_api import astar_path, astar_path_length
+    from vereda.grid.frame import WorldFrame
+    from vereda.grid.grid import Grid
+    from vereda.grid.result import GridResult
+    from vereda.grid.warm_up import warm_up
+    from vereda.puzzle.puzzle import SlidingPuzzle
+    from vereda.render.plot import plot
+    from vereda.roads.isochrone import Isochrone
+    from vereda.roads.profile import Profile
+    from vereda.roads.roads import Roads
+    from vereda.roads.route import Route
+
+__all__ = [
+    "CATALOGUE",
+    "XY",
+    "DStar",
+    "DStarLite",
+    "Event",
+    "EventKind",
+    "Graph",
+    "Grid",
+    "GridResult",
+    "Guarantee",
+    "InputError",
+    "Isochrone",
+    "LatLon",
+    "Profile",
+    "Result",
+    "Roads",
+    "Route",
+    "SlidingPuzzle",
+    "Status",
+    "WorldFrame",
+    "anytime",
+    "astar_path",
+    "astar_path_length",
+    "check_heuristic",
+    "find_path",
+    "open_saved",
+    "plot",
+    "read_graph",
+    "read_grid",
+    "read_roads",
+    "search",
+    "warm_up",
+    "watch_progress",
+    "write_geojson",
+    "write_gpx",
+]
+
 # Imported on first use, because NumPy and Numba take most of a second to load.
 _HOMES = {
     "find_path": "algorithms.api",
@@ -40,8 +102,14 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'vereda' has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(f"vereda.{_HOMES[name]}"), name)
-    return globals()[name]
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'vereda' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(f"vereda.{_HOMES[name]}"), name)
+        return globals()[name]

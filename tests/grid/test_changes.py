@@ -1,5 +1,6 @@
 """Maps that change: no answer is stale, and none depends on what was asked before."""
 
+import itertools
 import math
 import os
 import threading
@@ -45,15 +46,18 @@ def test_an_edited_grid_gives_the_very_path_of_a_fresh_one(seed):
 
 
 def test_jump_tables_are_repaired_far_from_the_change():
-    rng = np.random.default_rng(0)
-    grid = Grid.from_walls(np.zeros((300, 300)))
-    for _ in range(150):
-        row, col = (int(rng.choice([5, 131, 132, 133, 260, 290])) for _ in range(2))
-        grid.update({(row, col): math.inf if rng.random() < 0.6 else 1})
-        for ends in (((row, 0), (row, 299)), ((299, col), (0, col)), ((0, col), (299, col - 1))):
-            assert np.array_equal(
-                grid.find_path(*ends).path, grid.with_rules().find_path(*ends).path
-            )
+    rng, places = np.random.default_rng(0), [5, 6, 515, 516, 517, 518, 1030]
+    for shape in ((7, 1100), (1100, 7)):
+        grid = Grid.from_walls(np.zeros(shape))
+        corners = [(0, 0), (shape[0] - 1, shape[1] - 1), (3, 3), (shape[0] - 4, shape[1] - 4)]
+        for _ in range(150):
+            cell = (int(rng.integers(1, 6)), int(rng.choice(places)))[:: 1 if shape[0] == 7 else -1]
+            grid.update({cell: math.inf if rng.random() < 0.5 else 1})
+            fresh = grid.with_rules()
+            for ends in itertools.permutations(corners, 2):
+                result, expected = grid.find_path(*ends), fresh.find_path(*ends)
+                assert np.array_equal(result.waypoints, expected.waypoints)
+                assert result.generated == expected.generated
 
 
 def test_uniform_again_means_jps_again():

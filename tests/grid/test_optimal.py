@@ -69,6 +69,7 @@ def test_jps_and_the_hierarchy_on_uniform_maps(seed):
             random_costs(rng, tuple(rng.integers(2, 26, 2)), [1.5]), {"step_costs": steps}
         )
         plain, prepared, truth = model.grid(), model.grid().prepare(), model.distances()
+        prepared._layout.index.answers_queries = True
         starts, goals = ([model.pick(rng) for _ in range(40)] for _ in range(2))
         for start, goal in zip(starts, goals, strict=True):
             for grid, algorithm in ((plain, "jps"), (prepared, "hierarchy")):
@@ -82,7 +83,7 @@ def test_jps_and_the_hierarchy_on_uniform_maps(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_jumps_longer_than_the_table_holds(seed):
     rng = np.random.default_rng(seed)
-    walls = np.zeros((420, 450), bool)
+    walls = np.zeros((330, 1150), bool)
     for _ in range(4 + 3 * seed):
         row, col = rng.integers(walls.shape)
         walls[
@@ -90,6 +91,7 @@ def test_jumps_longer_than_the_table_holds(seed):
             col : col + rng.choice([1, 3, 300]) // (seed % 2 + 1),
         ] = True
     grid, prepared = vereda.Grid.from_walls(walls), vereda.Grid.from_walls(walls).prepare()
+    prepared._layout.index.answers_queries = True
     cells = np.argwhere(~walls)
     for goal in cells[rng.integers(len(cells), size=3)]:
         truth = grid.distance_field(goal)

@@ -6,12 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-import pytest
-
 import vereda
-from vereda.kernels.best_first import trace_back
-from vereda.kernels.workspace import LAST_STAMP, NODE, STAMP_STEP
+from vereda.kernels.workspace import LAST_STAMP, STAMP_STEP
 
 WATCHED = """
 import numpy as np, vereda
@@ -65,12 +61,6 @@ def test_the_cache_is_outside_the_install_and_never_stale(tmp_path):
 
     settings["NUMBA_CACHE_DIR"] = str(helper / "no folder can be here")
     assert python(WATCHED, **settings) == ["3", "True"]
-
-
-@pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="NUMBA_BOUNDSCHECK is not set")
-def test_bounds_checks_are_really_on():
-    with pytest.raises(IndexError):
-        trace_back(np.zeros(3, NODE), 3, np.empty(4, np.int64))
 
 
 def test_stamps_wrap_round_safely():

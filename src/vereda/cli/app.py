@@ -3,7 +3,8 @@
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from typing import Any
 
 import typer
@@ -33,10 +34,22 @@ def _with_progress_and_errors(command: Callable[..., None]) -> Callable[..., Non
             with progress_bars():
                 command(**arguments)
         except InputError as error:
-            errors.print(f"Error: {error}")
+            errors.print(f"Error: {_in_command_terms(str(error), arguments)}")
             raise typer.Exit(BAD_INPUT) from None
 
     return run
+
+
+def _in_command_terms(message: str, arguments: Collection[str]) -> str:
+    """Spell the library's `max_nodes=` as the command's own `--max-nodes`."""
+
+    def respell(match: re.Match[str]) -> str:
+        name, has_value = match[1], bool(match[2])
+        return f"--{name.replace('_', '-')}{' ' * has_value}" if name in arguments else match[0]
+
+    if "(--" in message:  # it gives both spellings already
+        return message
+    return re.sub(r"(?<![\w/'-])([a-z_]+)=(?=([^\s.,;]?))", respell, message)
 
 
 for _module in pkgutil.iter_modules(commands.__path__):

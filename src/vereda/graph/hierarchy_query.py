@@ -167,7 +167,7 @@ def _list_edges(tables: Tables, scratch: Scratch) -> int:
 
 @inline
 def _unpack(edges: Edges, scratch: Scratch, count: int) -> int:
-    """Split every shortcut, pass after pass. Unlike recursion, this waits for memory in parallel."""
+    """Split all shortcuts, pass after pass. Unlike recursion, this loads memory in parallel."""
     items, split, shortcuts = scratch.path, scratch.spare, count - 1
     while shortcuts > 0:
         if 2 * count > len(split):

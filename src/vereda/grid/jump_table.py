@@ -4,8 +4,8 @@ A cell has an entry for each straight move: twice the steps to the next stop or 
 a stop. The greatest entry says instead to look again one step short of its distance.
 
 In the JPS table the bits above an entry hold a skip for the next move clockwise: how many diagonal
-steps pass before there is anything to see, or 0 at a wall. Skips save time and change no answer. They cannot be
-repaired locally, so after a change they are ignored until it pays to redo them.
+steps pass before there is anything to see, or 0 at a wall. Skips save time and change no answer.
+They cannot be repaired locally, so after a change they are ignored until it pays to redo them.
 """
 
 import numpy as np

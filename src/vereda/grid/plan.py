@@ -48,7 +48,12 @@ class Plan:
         if uses_landmarks := uses_landmarks and len(self._goals.cells) == 1:
             target = Greater(target, layout.index.toward(self._goals.cells, -1))
         reopens = uses_landmarks or self.algorithm == "theta"
-        policy = policy_for(self._options, prices.key_span * (4 if uses_landmarks else 1), self._overestimate, reopens)
+        policy = policy_for(
+            self._options,
+            prices.key_span * (4 if uses_landmarks else 1),
+            self._overestimate,
+            reopens,
+        )
         workspaces.append(self.pool.borrow())
         if self.algorithm == "bidirectional":
             workspaces.append(self.pool.borrow())

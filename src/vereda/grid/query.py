@@ -92,7 +92,7 @@ class Locator:
         return row, col
 
     def index(self, point: Any, role: str = "cell") -> int:
-        return self.layout.index_of(self.cell(point, role))
+        return int(self.layout.index_of(self.cell(point, role)))
 
     def plain_pairs(self, pairs: Sequence[Any]) -> Array | None:
         """The indices of many starts and goals, if all are plainly cells of the grid."""

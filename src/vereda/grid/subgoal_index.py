@@ -25,6 +25,7 @@ from vereda.storage.checks import stored
 ALGORITHM = "hierarchy"
 _CORE_DEGREE = 16
 _BYTES_PER_CELL = 44  # for the edges and the core's table; the jumps take 9 more
+_IS_CORNER = BENDS_AT[0] | BENDS_AT[1]
 _BATCH_OF_LINKS = 1 << 18
 
 
@@ -138,7 +139,7 @@ def _find_corners(layout: Layout) -> Corners:
         table = np.zeros((len(cells.moves), 4), np.uint8)
         fill_jumps(table, 255, cells.moves, cells.offsets, layout.whole, np.tile(stops, (4, 1)))
         sights.append(Jumps(cells.moves, table, 255, cells.offsets, cells.step_costs, 0))
-    is_corner = BENDS_AT.any(axis=0)[cells.moves]
+    is_corner = _IS_CORNER[cells.moves]
     before = is_corner.cumsum(dtype=np.uint32) - is_corner
     before_block = before[::256].copy()
     before_cell = (before - before_block.repeat(256)[: len(before)]).astype(np.uint8)
@@ -146,7 +147,7 @@ def _find_corners(layout: Layout) -> Corners:
 
 
 def _corner_cells(layout: Layout) -> Array:
-    return np.flatnonzero(BENDS_AT.any(axis=0)[layout.moves.forward])
+    return np.flatnonzero(_IS_CORNER[layout.moves.forward])
 
 
 def _join_corners(layout: Layout, corners: Corners) -> Arcs:
