@@ -24,7 +24,7 @@ def run(bench: Bench) -> None:
 
 
 def _short_queries(bench: Bench) -> None:
-    sides = (64, 256 if bench.quick else 4096)
+    sides = (64, 256) if bench.quick else (64, 1024, 4096)
     rows = []
     for label, work in (("one step", _one_step), ("update, then 6 steps round it", _round_a_door)):
         grids = {side: vereda.Grid.from_walls(np.zeros((side, side), bool)) for side in sides}

@@ -46,7 +46,7 @@ def test_an_edited_grid_gives_the_very_path_of_a_fresh_one(seed):
 
 
 def test_jump_tables_are_repaired_far_from_the_change():
-    rng, places = np.random.default_rng(0), [5, 6, 515, 516, 517, 518, 1030]
+    rng, places = np.random.default_rng(0), [5, 6, 259, 260, 261, 262, 515, 1030]
     for shape in ((7, 1100), (1100, 7)):
         grid = Grid.from_walls(np.zeros(shape))
         corners = [(0, 0), (shape[0] - 1, shape[1] - 1), (3, 3), (shape[0] - 4, shape[1] - 4)]

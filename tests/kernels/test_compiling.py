@@ -5,8 +5,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
+
+import numba
 
 import vereda
+from vereda.kernels.jit import inline_methods
 from vereda.kernels.workspace import LAST_STAMP, STAMP_STEP
 
 WATCHED = """
@@ -70,3 +74,18 @@ def test_stamps_wrap_round_safely():
     grid._layout.workspaces.give_back(workspace)
     assert [grid.find_path((0, 0), (2, 3)).cost for _ in range(5)] == [5] * 5
     assert workspace.memory.tally["stamp"] == 3 * STAMP_STEP
+
+
+def test_a_method_does_not_hide_another_tuples_field():
+    @inline_methods
+    class WithMethod(NamedTuple):
+        value: int
+
+        def doubled(self):
+            return 2 * self.value
+
+    class WithField(NamedTuple):
+        doubled: int
+
+    add = numba.njit(lambda one, other: one.doubled() + other.doubled)
+    assert add(WithMethod(3), WithField(1)) == 7

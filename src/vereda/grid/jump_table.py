@@ -15,9 +15,9 @@ from vereda.grid.rules import COL_STEPS, ROW_STEPS
 from vereda.kernels.arrays import Array, unsigned
 from vereda.kernels.jit import inline, kernel
 
-JUMP_BITS = 10
+JUMP_BITS = 9
 FARTHER = (1 << JUMP_BITS) - 1
-_LONGEST_SKIP = 63
+_LONGEST_SKIP = 127
 
 SKIPS_ARE_FRESH = (0, 0)
 """A spare entry, in the padding: a mask of the skips' bits, or zero."""

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import types
-from numba.extending import overload_method, register_jitable
+from numba.core.typing.templates import infer_getattr, make_overload_method_template
+from numba.extending import overload, register_jitable
 
 from vereda.kernels.cache import attach_cache
 
@@ -39,7 +40,7 @@ def inline_methods(cls: Class) -> Class:
 
     The method is chosen by the tuple's class when the caller is compiled, so one loop serves
     every class that has it, at no cost per call. Methods of one name must have the same
-    parameters, and the name hides any NamedTuple field called the same.
+    parameters.
     """
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):
@@ -74,4 +75,16 @@ def _register(name: str, signature: inspect.Signature) -> None:
         return by_class.get(self.instance_class)
 
     choose.__signature__ = signature  # type: ignore[attr-defined]
-    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=INLINE_OPTIONS)(choose)
+    settings: dict[str, Any] = {"strict": False, "jit_options": INLINE_OPTIONS}
+    template: Any = make_overload_method_template(
+        types.BaseNamedTuple, name, choose, "never", **settings
+    )
+
+    # Numba's `overload_method` would claim the name on every NamedTuple, and so hide their fields.
+    class OnlyWhereDefined(template):  # type: ignore[misc]
+        def _resolve(self, owner: Any, attribute: str) -> Any:
+            is_defined = owner.instance_class in by_class
+            return super()._resolve(owner, attribute) if is_defined else None
+
+    infer_getattr(OnlyWhereDefined)
+    overload(choose, **settings)(choose)
