@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from vereda.core.checks import whole_number
 from vereda.core.result import Status
 from vereda.grid.goals import Goals
 from vereda.grid.heuristics import ZERO, Metric
@@ -47,11 +48,15 @@ class Replanner:
         require_open(self._layout, [position])
         self.position = position
 
-    def plan(self, trace: bool = False) -> GridResult:
+    def plan(self, trace: bool = False, *, max_expansions: int | None = None) -> GridResult:
         """A cheapest path from the agent to the goal. Its counters cover this repair alone.
 
-        With `trace`, the result's trace holds the cells that the repair expanded.
+        With `trace`, the result's trace holds the cells that the repair expanded. It stops
+        on reaching `max_expansions`, and the next call carries on.
         """
+        limit = math.inf
+        if max_expansions is not None:
+            limit = whole_number("max_expansions", max_expansions)
         layout = self._layout
         with layout.lock:
             require_open(layout, [self.position])
@@ -59,22 +64,22 @@ class Replanner:
             self._repair[0] = 0
             agent, goal = layout.index_of(self.position), layout.index_of(self.goal)
             regions = regions_of(layout.region_forest(), np.array([agent, goal]))
-            chain = _NOTHING
+            chain, is_done = _NOTHING, True
             while layout.is_open[goal] and regions[0] == regions[1] and not len(chain):
-                self._bring_up_to_date(events if trace else None)
-                if self._nodes["promised"][agent] == math.inf:
+                is_done = self._bring_up_to_date(events if trace else None, limit)
+                if not is_done or self._nodes["promised"][agent] == math.inf:
                     break
                 chain = self._follow(agent, goal)
-            result = self._result(chain)
+            result = self._result(chain, None if is_done else "max_expansions")
         result.expanded, result.generated, _ = self._repair[0].tolist()
         result.seconds, result.frame = perf_counter() - began, self._locator.frame
         if trace:
             result.trace = GridTrace.from_kernel(layout, np.concatenate(events), True)
         return result
 
-    def _result(self, chain: Array) -> GridResult:
+    def _result(self, chain: Array, reason: str | None) -> GridResult:
         if not len(chain):
-            return GridResult.without_path("dstar_lite")
+            return GridResult.without_path("dstar_lite", reason)
         path, waypoints, cost = outline(self._layout, chain)
         result = GridResult(Status.FOUND, path, cost, "dstar_lite")
         result.waypoints = waypoints
@@ -98,20 +103,22 @@ class Replanner:
             self._forget()  # steps too cheap to register beside a huge cost can prop each other up
         return chain[:length]
 
-    def _bring_up_to_date(self, events: list[Array] | None) -> None:
+    def _bring_up_to_date(self, events: list[Array] | None, limit: float) -> bool:
+        """Whether the repair ended within `limit` expansions."""
         changed = self._take_changes()
         log = np.empty(SLICE, np.int64) if events is not None else _NOTHING
         try:
             while True:
                 self._make_room(len(changed) + self._layout.prices.fan_out + 1)
-                planner, until = self._planner(log), int(self._repair["expanded"][0]) + SLICE
+                planner = self._planner(log)
+                until = int(min(self._repair["expanded"][0] + SLICE, limit))
                 outcome = dstar_lite.advance(planner, changed, until)
                 changed = _NOTHING
                 if events is not None:
                     events.append(self._events(planner, log[: self._repair["logged"][0]]))
                     self._repair["logged"] = 0
-                if outcome != PAUSED:
-                    return
+                if outcome != PAUSED or self._repair["expanded"][0] >= limit:
+                    return outcome != PAUSED
         except KeyboardInterrupt:
             self._forget()  # some changes may be taken but not yet applied
             raise
