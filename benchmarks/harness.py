@@ -22,6 +22,7 @@ class Bench:
     warthog: Path | None = None
     warthog_jps: Path | None = None
     routingkit: Path | None = None
+    chart: Path | None = None
     targets: list[tuple[str, float, float]] = field(default_factory=list)
 
     def target(self, label: str, measured: float, at_least: float) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 import vereda
 from benchmarks import grid_peers, maps
+from benchmarks.chart import write_chart
 from benchmarks.harness import Bench, each, race, seconds, show
 
 QUERIES = 200
@@ -42,6 +43,13 @@ def run(bench: Bench) -> None:
         bench.target(f"{ours} / Warthog's best", ratio(best, "best", ours), 4)
         bench.target("the same, on the worst map", min(t["best"] / t[ours] for t in best), 1)
     _show_preparing(bench, samples, fast, setup)
+    if bench.chart:
+        means = {
+            name if name.startswith(("W", "w9")) else f"Vereda {name}": 1e6
+            * geometric_mean(times[name] for times in fast)
+            for name in fast[0]
+        }
+        write_chart(bench.chart, "Microseconds a query on the six maps (logarithmic scale)", means)
 
 
 def _race_compiled(bench: Bench, sample: maps.Sample) -> dict[str, float]:
