@@ -209,3 +209,25 @@ def test_wrong_length_is_a_mismatch(data, tmp_path):
 def test_inexact_search_is_held_to_its_own_guarantee(data):
     outcome = answer(f"scenario {data}/movingai/den520d.map.scen --weight 1.5 --every 20")
     assert outcome["within_guarantee"] > outcome["mismatched"] == 0
+
+
+def test_solve_takes_names_from_a_tiled_map(data):
+    town = f"solve {data}/tiled/tuxemon/tuxemon-town.tmx"
+    assert answer(f"{town} --from 'spawn point' --to 4,10")["path"][0] == [38, 11]
+    assert "a wall" in run(f"{town} --from 4,10 --to 38,11 --block 'Spawn Point'", 1).stdout
+
+
+def test_solve_keeps_the_radius_clear_of_an_added_obstacle(data):
+    trip = f"solve {data}/ros/tb3_sandbox.yaml --from-xy -2,-0.5 --to-xy 1.8,-0.5 --radius 0.15"
+    gaps = [
+        np.hypot(*(np.array(answer(f"{trip} {block}")["points"]) - (0.5, -0.5)).T).min()
+        for block in ("", "--block-xy 0.5,-0.5,0.2")
+    ]
+    assert gaps[0] < 0.1 and gaps[1] >= 0.35
+    assert "within the radius" in run(f"{trip} --block-xy 1.9,-0.5", 1).stdout
+
+
+@pytest.mark.parametrize("text", ["1", "1,2,3,4", "1.5,2", "99,0", "1,2,-1", "door", "1,nan"])
+def test_solve_refuses_a_bad_obstacle(text):
+    message = run(f"solve maze --block {text}", 2).stderr
+    assert "--block" in message or "The obstacle" in message

@@ -10,7 +10,7 @@ import pytest
 import shapely
 
 from vereda import InputError, read_grid
-from vereda.formats.tiled import tiled_origin
+from vereda.formats.tiled import tiled_cells, tiled_origin
 from vereda.formats.tiled_shapes import cover
 
 INF = math.inf
@@ -233,3 +233,27 @@ def test_public_maps_that_mark_no_walls(data, name, layer_name, shape, stagger):
         read_grid(data / f"tiled/{name}.tmx")
     grid = read_grid(data / f"tiled/{name}.tmx", layer=layer_name)
     assert (grid.shape, grid.rules.stagger, grid.walls.any()) == (shape, stagger, True)
+
+
+def test_cells_by_the_name_of_an_object_a_class_or_a_layer(tmx):
+    file = tmx(
+        layer("Gate", GIDS)
+        + """<objectgroup name="Things">
+          <object id="1" name="Spawn" x="10" y="10"><point/></object>
+          <object id="2" name="Door" type="wood" x="0" y="0" width="20" height="10"/>
+          <object id="3" class="wood" x="25" y="15"><point/></object>
+        </objectgroup>"""
+    )
+    assert tiled_cells(file, "spawn") == [(1, 1)]
+    assert tiled_cells(file, "Door") == [(0, 0), (0, 1)]
+    assert tiled_cells(file, "wood") == [(0, 0), (0, 1), (1, 2)]
+    assert tiled_cells(file, "gate") == [(0, 1), (1, 2)]
+    for name in ("Exit", "", None):
+        with pytest.raises(InputError, match="Door, Gate, Spawn, Things, wood"):
+            tiled_cells(file, name)
+
+
+@pytest.mark.parametrize("ending", ["tmx", "tmj"])
+def test_the_spawn_point_of_a_real_map(data, ending):
+    file = data / f"tiled/tuxemon/tuxemon-town.{ending}"
+    assert tiled_cells(file, "Spawn Point") == [(1216 // 32, 352 // 32)]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from vereda import EventKind, Grid, InputError, plot, read_grid
+from vereda import XY, EventKind, Grid, InputError, WorldFrame, plot, read_grid
 from vereda.render import palette, terminal
 from vereda.render.layout import Layout
 from vereda.render.raster import MOST_FRAMES
@@ -154,3 +154,25 @@ def test_terminal_drawing():
 def test_terminal_staggers_hexes(stagger, lines):
     drawing = terminal.draw(Grid.from_text(".#\n23", stagger=stagger))
     assert [line.rstrip() for line in drawing.plain.splitlines()[:-1]] == lines
+
+
+def test_ends_may_be_in_metres_or_many():
+    grid = Grid.from_text("....\n....")
+    grid.frame = WorldFrame(0.5, XY(0, 0), 0, 2)
+    one = plot(grid, start=(0, 3))
+    assert plot(grid, start=XY(1.75, 0.75)).data == one.data
+    areas = [
+        count(pixels(plot(grid, start=np.argwhere(~grid.walls)[:n])), palette.START)
+        for n in (1, 2, 3)
+    ]
+    assert areas[2] - areas[1] == areas[1] - areas[0] > 0
+
+
+def test_a_margin_thin_walls_and_portals_are_drawn():
+    grid = Grid.from_text("....\n....\n....")
+    assert count(pixels(plot(grid.inflated(1))), palette.WALL) == 0
+    assert count(pixels(plot(grid.inflated(1))), palette.MARGIN) > 10 * 40 * 40
+    grid.add_thin_wall((0, 0), (0, 1))
+    grid.add_portal((2, 0), (2, 3))
+    image = pixels(plot(grid))
+    assert count(image, palette.WALL) > 100 and count(image, palette.PORTAL) > 100

@@ -19,10 +19,12 @@ MapArgument = Annotated[
 ]
 
 FromOption = Annotated[
-    list[str] | None, _option(_ENDS, "ROW,COL", "The start. Repeat it for several.", "--from")
+    list[str] | None,
+    _option(_ENDS, "ROW,COL", "The start, or a name in a Tiled map. Repeatable.", "--from"),
 ]
 ToOption = Annotated[
-    list[str] | None, _option(_ENDS, "ROW,COL", "The goal. Repeat it for the nearest.", "--to")
+    list[str] | None,
+    _option(_ENDS, "ROW,COL", "The goal, or a name. Repeat it for the nearest.", "--to"),
 ]
 FromXyOption = Annotated[
     list[str] | None, _option(_ENDS, "X,Y", "The start in metres, on a ROS map.", "--from-xy")
@@ -73,6 +75,14 @@ ClearanceOption = Annotated[
     float, _option(_RULES, "DISTANCE", "Prefer to keep this much further away.", "--clearance")
 ]
 
+BlockOption = Annotated[
+    list[str] | None,
+    _option(_FILE, "ROW,COL[,R]", "Close a cell, those within R, or a Tiled name.", "--block"),
+]
+BlockXyOption = Annotated[
+    list[str] | None,
+    _option(_FILE, "X,Y[,R]", "Add an obstacle of radius R, in metres. Repeatable.", "--block-xy"),
+]
 FormatOption = Annotated[
     str | None, _option(_FILE, "NAME", "Only if the file's kind is not plain.", "--format")
 ]

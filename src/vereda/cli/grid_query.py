@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, cast
 
 from vereda.cli.summary import flag_for
@@ -12,6 +13,8 @@ from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.points import XY
 from vereda.core.result import Result
 from vereda.formats.grids import read_grid
+from vereda.formats.source import Source
+from vereda.formats.tiled import tiled_cells
 from vereda.grid.grid import Grid
 from vereda.grid.rules import Cell
 
@@ -46,9 +49,21 @@ class Query:
 
 def read_query(arguments: Mapping[str, Any]) -> Query:
     """`arguments` are a command's own, named as in `vereda solve`."""
-    grid = read_grid(arguments["map_file"], **_reading_options(arguments))
-    starts = _ends(grid, "--from", arguments["start"], arguments["start_xy"], grid.start)
-    goals = _ends(grid, "--to", arguments["goal"], arguments["goal_xy"], grid.goal)
+    file = arguments["map_file"]
+    grid = read_grid(file, **_reading_options(arguments))
+    for text in arguments.get("block") or []:
+        if _is_name(file, text):
+            grid.block(tiled_cells(file, text))
+        else:
+            place, radius = _disc("--block", text, "4,12 or 4,12,2")
+            grid.block(_whole("--block", text, place), radius)
+    for text in arguments.get("block_xy") or []:
+        _require_frame(grid, "--block")
+        place, radius = _disc("--block-xy", text, "-1.5,2 or -1.5,2,0.4")
+        grid.cells_at(XY(*place), "obstacle")  # a typed point off the map is a slip
+        grid.block(XY(*place), radius)
+    starts = _ends(file, grid, "--from", arguments["start"], arguments["start_xy"], grid.start)
+    goals = _ends(file, grid, "--to", arguments["goal"], arguments["goal_xy"], grid.goal)
     return Query(grid, starts, goals)
 
 
@@ -78,11 +93,18 @@ def _layer_cost(text: str) -> tuple[str, float]:
 
 
 def _ends(
-    grid: Grid, flag: str, cells: list[str] | None, points: list[str] | None, own: Cell | None
+    file: str,
+    grid: Grid,
+    flag: str,
+    cells: list[str] | None,
+    points: list[str] | None,
+    own: Cell | None,
 ) -> list[Cell | XY]:
-    if points and grid.frame is None:
-        raise InputError(f"This map has no scale in metres for {flag}-xy. Use {flag} ROW,COL.")
-    ends: list[Cell | XY] = [_cell(grid, flag, text) for text in cells or []]
+    if points:
+        _require_frame(grid, flag)
+    ends: list[Cell | XY] = []
+    for text in cells or []:
+        ends += _named(file, grid, text) if _is_name(file, text) else [_cell(grid, flag, text)]
     ends += [XY(*_pair(f"{flag}-xy", text, "-1.5,2")) for text in points or []]
     if ends:
         return ends
@@ -96,10 +118,40 @@ def _ends(
     return [own]
 
 
+def _require_frame(grid: Grid, flag: str) -> None:
+    if grid.frame is None:
+        raise InputError(f"This map has no scale in metres for {flag}-xy. Use {flag} ROW,COL.")
+
+
+def _is_name(file: str, text: str) -> bool:
+    is_tiled = Source(Path(file)).suffix in (".tmx", ".tmj", ".json", ".xml")
+    return is_tiled and any(map(str.isalpha, text))
+
+
+def _named(file: str, grid: Grid, name: str) -> list[Cell]:
+    """An area may take in walls, on which no path starts."""
+    cells = tiled_cells(file, name)
+    if not cells:
+        raise InputError(f"{name!r} covers no cell of {file}. Give ROW,COL.")
+    return [cell for cell in cells if grid.cost_at(cell) < math.inf] or cells
+
+
+def _disc(flag: str, text: str, example: str) -> tuple[tuple[float, ...], float]:
+    numbers = _numbers(flag, text, example)
+    if len(numbers) not in (2, 3) or sum(numbers[2:]) < 0:
+        raise InputError(f"{flag} {text!r} must be a point, then any radius from 0 up: {example}.")
+    return numbers[:2], sum(numbers[2:])
+
+
 def _cell(grid: Grid, flag: str, text: str) -> Cell:
-    row, col = _pair(flag, text, "4,12")
+    place = _pair(flag, text, "4,12")
     if grid.frame and re.search(r"[-.]", text):
         raise InputError(f"{flag} takes a cell as ROW,COL. For metres, use {flag}-xy {text}.")
+    return _whole(flag, text, place)
+
+
+def _whole(flag: str, text: str, place: tuple[float, ...]) -> Cell:
+    row, col = place
     if not (row.is_integer() and col.is_integer()):
         raise InputError(f"{flag} {text!r} must be a row and a column in whole numbers.")
     return int(row), int(col)

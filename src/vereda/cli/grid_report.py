@@ -1,14 +1,13 @@
 """What `solve` shows of a search on a grid."""
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from vereda.cli.console import errors, output
 from vereda.cli.grid_query import Query
-from vereda.core.result import Result
+from vereda.core.result import Result, Status
 from vereda.render import terminal
 
 MOST_WAYPOINTS = 12
@@ -31,9 +30,7 @@ def show_search(
     if plot_file:
         from vereda.render.plot import plot
 
-        start = starts[0] if len(starts) == 1 else None
-        goal = goals[0] if len(goals) == 1 else None
-        plot(query.grid, shown, plot_file, trace=trace, start=start, goal=goal)
+        plot(query.grid, shown, plot_file, trace=trace, start=starts, goal=goals)
         errors.print(f"Wrote {plot_file}")
     if in_terminal:
         output.print(terminal.draw(query.grid, shown, trace, starts, goals))
@@ -43,13 +40,23 @@ def show_search(
 def path_details(query: Query, result: Any) -> dict[str, str]:
     waypoints = result.waypoints
     if not len(waypoints):
-        return {}
+        return _why_no_path(query, result)
     details = {"Path": _abridged([f"{row},{col}" for row, col in waypoints.tolist()])}
     if frame := query.grid.frame:
         points = frame.points(waypoints)
         details["In metres"] = _abridged([f"{x:g},{y:g}" for x, y in points.round(4).tolist()])
-        details["Length"] = f"{np.hypot(*np.diff(points, axis=0).T).sum():.2f} m"
+        details["Length"] = f"{frame.length(waypoints):.2f} m"
     return details
+
+
+def _why_no_path(query: Query, result: Result) -> dict[str, str]:
+    goals = query.cells(query.goals)
+    if result.status is not Status.UNREACHABLE or any(
+        query.grid.cost_at(goal) < math.inf for goal in goals
+    ):
+        return {}
+    cause = "within the radius of a wall" if query.grid.margin[goals[0]] else "a wall"
+    return {"Goal": f"{cause}. --closest or --tolerance ends near it."}
 
 
 def _abridged(points: list[str]) -> str:

@@ -16,8 +16,9 @@ from vereda.core.progress import report
 from vereda.formats import tiled_files
 from vereda.formats.source import Source, excerpt
 from vereda.formats.tiled_files import Block, Layer
-from vereda.formats.tiled_shapes import cover, outline
+from vereda.formats.tiled_shapes import Points, cover, outline, spot
 from vereda.grid.grid import Grid
+from vereda.grid.rules import Cell
 from vereda.storage.atomic import FilePath
 
 MAX_TILES = 20_000_000
@@ -76,6 +77,32 @@ def tiled_origin(file: FilePath) -> tuple[int, int]:
     with _faults_named(source):
         area = _Map(source).area
     return area.row, area.col
+
+
+def tiled_cells(file: FilePath, name: str) -> list[Cell]:
+    """The cells of the objects with this name or class, and of the layers with this name."""
+    import_extra("pytiled_parser", "tiled")
+    source, wanted = Source(Path(file)), str(name).casefold()
+    with _faults_named(source):
+        tiled_map, names = _Map(source), set[str]()
+        covered = np.zeros(tiled_map.area[2:], bool)
+        for layer in tiled_map.layers:
+            names.update(layer.names)
+            chosen = []
+            for shape in layer.objects():
+                labels = [*layer.names, shape.name or "", shape.class_ or ""]
+                names.update(labels)
+                chosen += [shape] if wanted in map(str.casefold, labels) else []
+            if chosen:
+                covered |= tiled_map.cells_under(layer, [outline(s) or spot(s) for s in chosen])
+        for _, place, gids in tiled_map.contents(
+            lambda layer: layer.kind == "layer" and wanted in map(str.casefold, layer.names)
+        ):
+            covered[place] |= gids != 0
+    if not wanted or wanted not in map(str.casefold, names):
+        listed = excerpt(", ".join(sorted(names - {""})), 600)
+        raise source.error(f"nothing in it is called {name!r}. Its names are {listed}.")
+    return [(row, col) for row, col in np.argwhere(covered).tolist()]
 
 
 @contextmanager
@@ -152,12 +179,15 @@ class _Map:
 
     def _objects(self, layer: Layer) -> Iterator[tuple[Layer, Any, NDArray[Any]]]:
         shapes = [found for shape in layer.objects() if (found := outline(shape))]
-        if not shapes:
-            return
+        if shapes:
+            # Objects stand in as a tile that no tileset has.
+            yield layer, np.s_[:, :], np.where(self.cells_under(layer, shapes), -1, 0)
+
+    def cells_under(self, layer: Layer, shapes: list[tuple[Points, bool]]) -> NDArray[np.bool_]:
         if self._orientation != "orthogonal":
             raise self._source.error(
                 f"the layer {excerpt(layer.names[-1])} holds objects, which are read only on "
-                "an orthogonal map. Paint the walls on a tile layer."
+                "an orthogonal map. Paint them on a tile layer."
             )
         tile_size = float(self.node.get("tilewidth")), float(self.node.get("tileheight"))
         covered = np.zeros(self.area[2:], bool)
@@ -168,8 +198,7 @@ class _Map:
             if not self._shape_work <= MAX_SHAPE_WORK:
                 raise self._source.error("its objects are too many and too large to draw.")
             cover(covered, points, is_closed)
-        # Objects stand in as a tile that no tileset has.
-        yield layer, np.s_[:, :], np.where(covered, -1, 0)
+        return covered
 
 
 class _Meaning:

@@ -12,6 +12,7 @@ Points = NDArray[np.float64]
 _ELLIPSE_SIDES = 48
 # In cells. A shape that was snapped to the grid does not spill into the next cell.
 _SLACK = 1e-6
+_NUDGE = 0.01  # pixels
 
 
 def outline(shape: Any) -> tuple[Points, bool] | None:
@@ -34,6 +35,11 @@ def outline(shape: Any) -> tuple[Points, bool] | None:
     return points @ clockwise + shape.coordinates, kind != "Polyline" and bool(
         np.ptp(points, 0).all()
     )
+
+
+def spot(shape: Any) -> tuple[Points, bool]:
+    """An outline for an object without one. On a border, it is in the cell below or right."""
+    return np.array([shape.coordinates], float) + _NUDGE, True
 
 
 def cover(covered: NDArray[np.bool_], points: Points, is_closed: bool) -> None:

@@ -6,12 +6,13 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from vereda.core.checks import number
+from vereda.core.checks import number, whole_number
 from vereda.core.errors import InputError
-from vereda.grid import cells
+from vereda.grid import cells, fields
 from vereda.grid.bodies import Disc, Follower, Square
 from vereda.grid.frame import WorldFrame
 from vereda.grid.layout import Layout
+from vereda.grid.obstacles import Obstacle, Underlay, footprint, listed
 from vereda.grid.query import Locator
 from vereda.grid.rules import GREATEST_COST, LEAST_COST, MOVE_OF, Cell, RuleKeywords, Rules
 from vereda.kernels.arrays import Array
@@ -34,6 +35,7 @@ class Board:
         self._inflated = None if robot is None else Follower(self._ground, robot)
         self._layout = self._ground if self._inflated is None else self._inflated.layout
         self._units: dict[int, Follower] = {}
+        self._underlay = Underlay(self._ground)
 
     @classmethod
     def from_walls(cls, walls: Any, **rules: Unpack[RuleKeywords]) -> Self:
@@ -73,6 +75,12 @@ class Board:
         return walls
 
     @property
+    def margin(self) -> Array:
+        """A new boolean array that is true at those `walls` that only a robot's radius closes."""
+        margin: Array = self._layout.unpadded(self._ground.is_open > self._layout.is_open)
+        return margin
+
+    @property
     def portals(self) -> dict[tuple[Cell, Cell], float]:
         cell_at = self._layout.cell_at
         return {(cell_at(a), cell_at(b)): cost for (a, b), cost in self._layout.portals.items()}
@@ -90,6 +98,20 @@ class Board:
 
     def cost_at(self, point: Any) -> float:
         return self._layout.cost_of(self._locator().index(point))
+
+    def cells_at(self, points: Any, role: str = "point") -> list[Cell]:
+        """The distinct cells of a cell, an `XY` or a list of them. `role` names them in errors."""
+        locator = self._locator()
+        return sorted({locator.cell(point, role) for point in listed(points)})
+
+    def nearest_open(self, point: Any, unit_size: int = 1) -> Cell:
+        """`point`'s cell if the unit or robot fits there, and else the nearest where it does.
+
+        From open floor, that is the cheapest to walk to, so it is never behind a wall.
+        """
+        locator = self._locator(whole_number("unit_size", unit_size, 1))
+        with self._ground.lock:
+            return fields.nearest_open(self._ground, locator.layout, locator.cell(point, "point"))
 
     def with_rules(self, **rules: Unpack[RuleKeywords]) -> Self:
         """A separate grid with the same map, and some of the rules changed."""
@@ -119,11 +141,20 @@ class Board:
             cell = locator.cell(point)
             costs[self._ground.index_of(cell)] = cells.read_cost(cell, cost)
         with self._ground.lock:
-            changed = self._ground.set_costs(costs)
-            if self._inflated is not None:
-                changed = self._inflated.follow(changed)
-            for unit in self._units.values():
-                unit.follow(changed)
+            self._underlay.forget(costs)
+            self._set_costs(costs)
+
+    def block(self, points: Any, radius: float = 0) -> Obstacle:
+        """Close the cells at a point or at many, until the obstacle's `remove` is called.
+
+        `radius` is in metres round an `XY`, which may lie off the map, and in cells round a cell.
+        """
+        obstacle = Obstacle(
+            footprint(self._locator(), points, number("radius", radius)), self._lift
+        )
+        with self._ground.lock:
+            self._set_costs(self._underlay.cover(obstacle))
+        return obstacle
 
     def add_thin_wall(self, cell: Any, neighbour: Any) -> None:
         """Forbid the step between two neighbours, both ways."""
@@ -151,6 +182,17 @@ class Board:
         if ends not in self._layout.portals:
             raise InputError(f"There is no portal from {entry} to {exit}.")
         self._layout.set_portals(dict.fromkeys([ends, ends[::-1]] if two_way else [ends], math.inf))
+
+    def _lift(self, obstacle: Obstacle) -> None:
+        with self._ground.lock:
+            self._set_costs(self._underlay.uncover(obstacle))
+
+    def _set_costs(self, costs: Mapping[int, float]) -> None:
+        changed = self._ground.set_costs(costs)
+        if self._inflated is not None:
+            changed = self._inflated.follow(changed)
+        for unit in self._units.values():
+            unit.follow(changed)
 
     def _locator(self, unit_size: int = 1) -> Locator:
         """Reads points, for the layout on which a unit of this size moves."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from vereda.core.errors import InputError
 from vereda.core.options import COST_TOLERANCE
+from vereda.grid.goals import closest
 from vereda.grid.layout import Layout
 from vereda.grid.query import Locator
 from vereda.grid.rules import Cell
@@ -16,6 +17,8 @@ from vereda.kernels.arrays import Array
 from vereda.kernels.best_first import EXPANDED, Policy
 from vereda.kernels.runs import EventSink, settle
 from vereda.kernels.workspace import Workspace
+
+_SHORT_WALK = 64  # cells. Tried first, to spare a search of the whole map.
 
 
 @contextmanager
@@ -56,6 +59,24 @@ def movement_range(layout: Layout, starts: Sequence[int], max_cost: float) -> di
 
     with flood(layout, starts, backward=False, max_cost=max_cost, sink=collect):
         return costs
+
+
+def nearest_open(ground: Layout, body: Layout, cell: Cell) -> Cell:
+    """The cell that is open in `body` and the shortest walk over `ground` from `cell`."""
+    index = ground.index_of(cell)
+    if body.is_open[index]:
+        return cell
+    if ground.is_open[index]:
+        for limit in (_SHORT_WALK * ground.cost_of(index), math.inf):
+            with flood(ground, [index], backward=False, max_cost=limit) as workspace:
+                costs = np.where(body.is_open, workspace.costs(), math.inf)
+            if costs.min() < limit:
+                row, col = ground.cell_at(int(costs.argmin()))
+                return row, col
+    elif len(nearest := closest(body, [cell], lambda cells: cells >= 0).cells):
+        row, col = ground.cell_at(int(nearest[0]))
+        return row, col
+    raise InputError(f"From {cell} there is no way to an open cell with room for the unit.")
 
 
 class FlowField:

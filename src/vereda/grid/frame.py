@@ -38,14 +38,17 @@ class WorldFrame:
 
     def cell(self, point: XY) -> Cell:
         """The cell that holds `point`. It may lie outside the grid."""
-        try:
-            east, north = point[0] - self.origin[0], point[1] - self.origin[1]
-            cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-            col = math.floor((east * cos + north * sin) / self.resolution + _EDGE_SLACK)
-            up = math.floor((north * cos - east * sin) / self.resolution + _EDGE_SLACK)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"{point} must be two finite numbers, in metres.") from error
-        return self.rows - 1 - up, col
+        along, up = self._in_cells(point)
+        return self.rows - 1 - math.floor(up + _EDGE_SLACK), math.floor(along + _EDGE_SLACK)
+
+    def position(self, point: XY) -> tuple[float, float]:
+        """How many cells `point` lies down and right of the grid's top left corner."""
+        along, up = self._in_cells(point)
+        return self.rows - up, along
+
+    def length(self, cells: Any) -> float:
+        """Of the line through the centres of these cells, such as a result's path, in metres."""
+        return float(np.hypot(*np.diff(self.points(cells), axis=0).T).sum())
 
     def point(self, cell: Cell) -> XY:
         """The centre of `cell`."""
@@ -58,3 +61,15 @@ class WorldFrame:
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
         x, y = self.origin
         return np.column_stack([x + (along * cos - up * sin), y + (along * sin + up * cos)])
+
+    def _in_cells(self, point: XY) -> tuple[float, float]:
+        try:
+            east, north = point[0] - self.origin[0], point[1] - self.origin[1]
+            cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+            along = (east * cos + north * sin) / self.resolution
+            up = (north * cos - east * sin) / self.resolution
+            if math.isfinite(along) and math.isfinite(up):
+                return along, up
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise InputError(f"{point} must be two finite numbers, in metres.")

@@ -2,7 +2,7 @@
 
 import functools
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +48,8 @@ class Label(NamedTuple):
 
 
 Shape = Stroke | Polygon | Label
+Ends = tuple[Sequence[Cell], Sequence[Cell]]
+Step = tuple[Cell, Cell]
 
 
 class Figure:
@@ -65,7 +67,9 @@ class Figure:
         title: str,
         keys: Sequence[tuple[str, Colour]],
         path: NDArray[Any],
-        ends: tuple[Cell | None, Cell | None],
+        ends: Ends,
+        barred: Sequence[Step] = (),
+        portals: Sequence[Step] = (),
     ) -> None:
         self.layout = layout
         self.title = "".join(c if c.isprintable() else " " for c in title[:_LONGEST_TITLE])
@@ -74,8 +78,10 @@ class Figure:
         top = MARGIN + len(heading) * _LINE_HEIGHT + (6 if heading else 0)
         self.corner = ((self.width - layout.width) // 2, top)
         self.height = top + layout.height + MARGIN
+        keys = [*keys, *([("portal", palette.PORTAL)] if portals else [])]
         legend = self._legend(keys, ends, has_path=len(path) > 1)
-        self.backdrop: list[Shape] = [*heading, *legend, *self._ends(ends)]
+        links = [*self._bars(barred), *self._portals(portals)]
+        self.backdrop: list[Shape] = [*heading, *legend, *links, *self._ends(ends)]
         self.shapes: list[Shape] = [*self._path(path), *self.backdrop]
 
     def _heading(self) -> list[Label]:
@@ -98,13 +104,37 @@ class Figure:
         points = self._place(path)
         return [Stroke(points, palette.PAPER, width * 1.6), Stroke(points, palette.PATH, width)]
 
-    def _ends(self, ends: tuple[Cell | None, Cell | None]) -> list[Shape]:
+    def _bars(self, barred: Sequence[Step]) -> Iterator[Shape]:
+        """A line between two cells for a thin wall, and an arrowhead for a one-way step."""
+        forbidden = set(barred)
+        for here, there in barred:
+            points = self._place([here, there])
+            middle, ahead = points.mean(axis=0), points[1] - points[0]
+            ahead *= self.layout.cell / np.hypot(*ahead)
+            across = ahead[::-1] * (1, -1)
+            if (there, here) in forbidden:
+                half = across * (0.29 if self.layout.is_hex else 0.5)
+                width = max(0.14 * self.layout.cell, 1)
+                yield Stroke(np.array([middle - half, middle + half]), palette.WALL, width)
+            else:
+                corners = np.array([-ahead, ahead + across, ahead - across])
+                yield Polygon(middle + 0.17 * corners, palette.WALL)
+
+    def _portals(self, portals: Sequence[Step]) -> Iterator[Shape]:
+        radius = max(0.36 * self.layout.cell, 4)
+        for portal in portals:
+            points = self._place(portal)
+            yield Stroke(points, palette.PORTAL, 1.5)
+            for centre in points:
+                yield Stroke(centre + radius * np.vstack([_CIRCLE, _CIRCLE[:1]]), palette.PORTAL, 2)
+
+    def _ends(self, ends: Ends) -> list[Shape]:
         radius = max(0.27 * self.layout.cell, 6)
         shapes: list[Shape] = []
-        for cell, outline, colour in zip(
+        for cells, outline, colour in zip(
             ends, (_CIRCLE, _DIAMOND), (palette.START, palette.GOAL), strict=True
         ):
-            if cell is not None:
+            for cell in cells:
                 shapes.append(Polygon(self._place(cell) + outline * (radius + 2), palette.PAPER))
                 shapes.append(Polygon(self._place(cell) + outline * radius, colour))
         return shapes
@@ -112,13 +142,13 @@ class Figure:
     def _legend(
         self,
         keys: Sequence[tuple[str, Colour]],
-        ends: tuple[Cell | None, Cell | None],
+        ends: Ends,
         has_path: bool,
     ) -> list[Shape]:
         """Lay the keys out below the map, and make room for them."""
         entries = [
-            *([("start", palette.START, _CIRCLE)] if ends[0] is not None else []),
-            *([("goal", palette.GOAL, _DIAMOND * 0.9)] if ends[1] is not None else []),
+            *([("start", palette.START, _CIRCLE)] if ends[0] else []),
+            *([("goal", palette.GOAL, _DIAMOND * 0.9)] if ends[1] else []),
             *([("path", palette.PATH, _SQUARE * (1.2, 0.3))] if has_path else []),
             *((name, colour, _SQUARE) for name, colour in keys),
         ]

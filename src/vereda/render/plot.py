@@ -23,6 +23,7 @@ from vereda.storage.atomic import FilePath
 
 MAX_SIZE = 2048
 _STILL_SIZE, _ANIMATION_SIZE = 1024, 640
+_TITLES = {name: entry.title for name, entry in CATALOGUE.items()} | {"dstar_lite": "D* Lite"}
 
 
 def plot(
@@ -33,8 +34,8 @@ def plot(
     format: str | None = None,
     trace: Sequence[Event] | None = None,
     field: ArrayLike | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
+    start: Any = None,
+    goal: Any = None,
     title: str | None = None,
     size: int | None = None,
 ) -> Picture:
@@ -47,7 +48,7 @@ def plot(
         format: `png` (the default), `svg`, or `gif` for an animation.
         trace: the events to show, if not the result's own.
         field: a value for each cell to colour it by, such as a distance field.
-        start, goal: the cells to mark, if not the ends of the path.
+        start, goal: what to mark, if not the ends of the path: a cell, an `XY` or a list.
         title: by default the algorithm, cost and expansions.
         size: about how many pixels the map's longer side takes.
     """
@@ -73,7 +74,9 @@ def plot(
         _title(result) if title is None else title,
         shading.keys,
         path,
-        (usual_start if start is None else start, usual_goal if goal is None else goal),
+        (_marks(space, start, usual_start, "start"), _marks(space, goal, usual_goal, "goal")),
+        space.barred_steps,
+        list(space.portals),
     )
     if format == "gif":
         picture = Picture(raster.gif(figure, shading, events), format)
@@ -94,6 +97,12 @@ def ends_to_mark(
         start, end = (tuple(cell) for cell in result.path[[0, -1]].tolist())
         return start, end if result.status is Status.FOUND else None
     return ((int(events["row"][0]), int(events["col"][0])) if len(events) else None), None
+
+
+def _marks(grid: Grid, points: Any, usual: Cell | None, role: str) -> list[Cell]:
+    if points is None:
+        return [] if usual is None else [usual]
+    return grid.cells_at(points, role)
 
 
 def _plot_roads(space: Any, route: Any, file: FilePath | None) -> Picture:
@@ -136,7 +145,7 @@ def _path(grid: Grid, result: Any) -> NDArray[Any]:
 def _title(result: Result | None) -> str:
     if result is None:
         return ""
-    name = CATALOGUE[result.algorithm].title if result.algorithm in CATALOGUE else result.algorithm
+    name = _TITLES.get(result.algorithm, result.algorithm)
     outcome = {
         Status.FOUND: f"cost {result.cost:,.6g}",
         Status.PARTIAL: f"cost {result.cost:,.6g} to the closest point",

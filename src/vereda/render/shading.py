@@ -30,9 +30,9 @@ _MARK_KEYS = {
 }
 _KINDS = list(EventKind)
 
-# A cell's shade is a step along the ramp, or one of the two after it.
+# A cell's shade is a step along the ramp, or one of the three after it.
 _RAMP_STEPS = 24
-_BEYOND, _WALL = _RAMP_STEPS, _RAMP_STEPS + 1
+_BEYOND, _MARGIN, _WALL = range(_RAMP_STEPS, _RAMP_STEPS + 3)
 _SHADES = _WALL + 1
 
 
@@ -62,6 +62,9 @@ class Shading:
             share = (scale(values[is_finite]) - scale(low)) / (scale(high) - scale(low) or 1)
             self._shades[is_finite] = np.rint(share * (_RAMP_STEPS - 1))
         self._shades[grid.walls] = _WALL
+        if (margin := grid.margin).any():
+            self._shades[margin] = _MARGIN
+            self._keys.append(("too close to a wall", palette.MARGIN))
         self.colours = _colour_table(ramp)
 
     @property
@@ -104,5 +107,5 @@ def _colour_table(ramp: Sequence[Colour]) -> NDArray[np.uint8]:
     # A tint takes on the ground's lightness, so that terrain shows through it.
     lightness = 0.2 + 0.8 * ground.mean(axis=1, keepdims=True) / ground[0].mean()
     tinted = [ground, *(lightness * _MARK_KEYS[mark][1] for mark in list(Mark)[1:])]
-    table = np.vstack([np.vstack([shades, palette.WALL]) for shades in tinted])
+    table = np.vstack([np.vstack([shades, palette.MARGIN, palette.WALL]) for shades in tinted])
     return np.asarray(np.rint(table), np.uint8)

@@ -33,6 +33,8 @@ def command(
     smooth: on_grid.SmoothOption = False,
     radius: on_grid.RadiusOption = 0.0,
     clearance: on_grid.ClearanceOption = 0.0,
+    block: on_grid.BlockOption = None,
+    block_xy: on_grid.BlockXyOption = None,
     format: on_grid.FormatOption = None,
     wall: on_grid.WallOption = None,
     values: on_grid.ValuesOption = None,
