@@ -2,15 +2,18 @@
 
 import functools
 import importlib
+import io
 import pkgutil
-import re
-from collections.abc import Callable, Collection
-from typing import Any
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
 from vereda.cli import commands
-from vereda.cli.console import BAD_INPUT, errors, progress_bars
+from vereda.cli.console import BAD_INPUT, errors, output, progress_bars
+from vereda.cli.endings import quiet_endings
+from vereda.cli.spelling import in_command_terms
 from vereda.core.errors import InputError
 
 app = typer.Typer(
@@ -22,40 +25,55 @@ app = typer.Typer(
 )
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        output.print(f"vereda {version('vereda')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _group() -> None:
-    """Keeps the command's name required, however few commands there are."""
+def _group(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Holds the options that belong to no command."""
 
 
-def _with_progress_and_errors(command: Callable[..., None]) -> Callable[..., None]:
+def _with_progress_and_errors(name: str, command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            with progress_bars():
+            with quiet_endings(), progress_bars():
                 command(**arguments)
         except InputError as error:
-            errors.print(f"Error: {_in_command_terms(str(error), arguments)}")
+            typed = map(str, arguments.values())
+            errors.print(f"Error: {in_command_terms(str(error), _flags(name), typed)}")
             raise typer.Exit(BAD_INPUT) from None
 
     return run
 
 
-def _in_command_terms(message: str, arguments: Collection[str]) -> str:
-    """Spell the library's `max_nodes=` as the command's own `--max-nodes`."""
-
-    def respell(match: re.Match[str]) -> str:
-        name, has_value = match[1], bool(match[2])
-        return f"--{name.replace('_', '-')}{' ' * has_value}" if name in arguments else match[0]
-
-    if "(--" in message:  # it gives both spellings already
-        return message
-    return re.sub(r"(?<![\w/'-])([a-z_]+)=(?=([^\s.,;]?))", respell, message)
+def _flags(command: str) -> dict[str, str]:
+    """The command's flags, by their parameter's name and by their own."""
+    group: Any = typer.main.get_command(app)
+    return {
+        keyword: flag
+        for parameter in group.commands[command].params
+        if (flag := parameter.opts[0]).startswith("--")
+        for keyword in (parameter.name, flag[2:].replace("-", "_"))
+    }
 
 
 for _module in pkgutil.iter_modules(commands.__path__):
     _command = importlib.import_module(f"{commands.__name__}.{_module.name}").command
-    app.command(_module.name)(_with_progress_and_errors(_command))
+    app.command(_module.name)(_with_progress_and_errors(_module.name, _command))
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that its encoding lacks
     app(prog_name="vereda")

@@ -13,9 +13,19 @@ from vereda.core.progress import watch_progress
 
 NO_PATH = 1
 BAD_INPUT = 2
+# As shells report a program that the signal ended.
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+class _Output(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with 1, which means that there is no path."""
+        raise BrokenPipeError
+
 
 # Markup is off so that users' names and files stay text.
-output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+output = _Output(markup=False, highlight=False, emoji=False, soft_wrap=True)
 errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 _SECONDS_BETWEEN_LINES = 5.0

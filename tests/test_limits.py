@@ -1,0 +1,245 @@
+"""Input past each stated limit is refused, in a process with too little memory to take it in."""
+
+import base64
+import gzip
+import io
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+import zlib
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import vereda
+from vereda.formats.places import read_points
+from vereda.storage import container
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
+
+MB = 1 << 20
+SPARE_MEMORY = 112 * MB
+DEPTH = 100_000
+DEEP_JSON = "[" * DEPTH + "]" * DEPTH
+
+
+def holding(content):
+    return lambda file: file.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def sparse(megabytes):
+    """A file just past that size, which takes no room on the disk."""
+
+    def write(file):
+        with file.open("wb") as stream:
+            stream.truncate(megabytes * MB + 1)
+
+    return write
+
+
+def unzipping_past(megabytes):
+    return lambda file: file.write_bytes(gzip.compress(b" " * MB) * (megabytes + 1))
+
+
+def png(side):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(bytes(side + 1))
+    return holding(b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(pixels) + chunk(b"IEND"))
+
+
+def npy(side):
+    stream = io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (side, side)}
+    np.lib.format.write_array_header_1_0(stream, header)
+    return holding(stream.getvalue())
+
+
+def tmx(side, body):
+    size = f'width="{side}" height="{side}" tilewidth="1" tileheight="1"'
+    return holding(f'<map orientation="orthogonal" {size}>{body}</map>')
+
+
+def tile_layer(side, megabytes):
+    """A layer that declares `side` tiles a side, and unzips to `megabytes`."""
+
+    def write(file):
+        zipper = zlib.compressobj()
+        first, other = (zipper.compress(bytes(MB)) + zipper.flush(zlib.Z_FULL_FLUSH) for _ in "12")
+        packed = base64.b64encode(first + other * (megabytes - 1)).decode()
+        data = f'<data encoding="base64" compression="zlib">{packed}</data>'
+        tmx(side, f'<layer name="walls" width="{side}" height="{side}">{data}</layer>')(file)
+
+    return write
+
+
+def described_tiles(file):
+    (file.parent / "set.tsx").write_text(f"<tileset>{'<tile/>' * 1001}</tileset>")
+    tmx(1, '<tileset firstgid="1" source="set.tsx"/>' * 500)(file)
+
+
+def jagged_object(file):
+    points = " ".join(f"{x},{x % 2 * 1000}" for x in range(1000))
+    shape = f'<object id="1" x="0" y="0"><polygon points="{points}"/></object>'
+    tmx(1000, f'<objectgroup name="walls">{shape}</objectgroup>')(file)
+
+
+def ros_map_of(write_image):
+    def write(file):
+        write_image(file.parent / "floor.png")
+        settings = "resolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6"
+        file.write_text(f"image: floor.png\nnegate: 0\n{settings}")
+
+    return write
+
+
+def yaml_aliases():
+    levels = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(30)]
+    return holding("\n".join(["a0: &a0 [1]", *levels, "resolution: *a30"]))
+
+
+def saved_with_header(header):
+    def write(file):
+        content = header().encode()
+        sizes = struct.pack("<IIQ", 1, len(content), 24 + len(content) + 4)
+        content = container.MAGIC + sizes + content
+        file.write_bytes(content + struct.pack("<I", zlib.crc32(content)))
+
+    return write
+
+
+def crowded_junction(file):
+    nodes = [f'<node id="{n}" lat="{n / 1e4}" lon="{(n > 1) / 1e3}"/>' for n in range(1, 67)]
+    street = '<tag k="highway" v="residential"/>'
+    ways = [f'<way id="{n}"><nd ref="1"/><nd ref="{n}"/>{street}</way>' for n in range(2, 67)]
+    file.write_text(f'<osm version="0.6">{"".join(nodes + ways)}</osm>')
+
+
+def nested(opening, closing):
+    return opening * DEPTH + closing * DEPTH
+
+
+def read_profile(file):
+    return vereda.read_roads("town", file)
+
+
+def small_grid():
+    return vereda.Grid.from_text("S.G")
+
+
+def deep_name():
+    name = 0
+    for _ in range(33):
+        name = (name,)
+    return name
+
+
+grid, graph, roads = vereda.read_grid, vereda.read_graph, vereda.read_roads
+points = partial(read_points, check=id)
+CELLS = "100,000,000|100 million"
+
+# The file's name: its reader, what writes it, and what the refusal must say.
+FILES = {
+    "large.txt": (grid, sparse(1024), "1,024 MB"),
+    "large.txt.gz": (grid, unzipping_past(1024), "1,024 MB"),
+    "large.npy": (grid, sparse(1024), "1,024 MB"),
+    "lines.txt.gz": (grid, holding(gzip.compress(b".\n" * 2_000_001)), "2,000,000 lines"),
+    "line.txt.gz": (grid, unzipping_past(16), "letters"),
+    "wide.map": (grid, holding("type octile\nheight 10001\nwidth 10000\nmap\n."), CELLS),
+    "wide.npy": (grid, npy(10_001), CELLS),
+    "wide.png": (grid, png(10_001), CELLS),
+    "wider.png": (grid, png(100_000), CELLS),
+    "wide.pgm": (grid, holding("P5 10001 10001 255 \0"), CELLS),
+    "wide.yaml": (grid, ros_map_of(png(10_001)), CELLS),
+    "large.yaml": (grid, sparse(1), "1 MB"),
+    "deep.yaml": (grid, holding(f"image: {DEEP_JSON}"), "not valid YAML"),
+    "aliases.yaml": (grid, yaml_aliases(), "single value"),
+    "large.tmx": (grid, sparse(128), "128 MB"),
+    "large.tmj.gz": (grid, unzipping_past(128), "128 MB"),
+    "wide.tmx": (grid, tile_layer(10_001, 1), CELLS),
+    "tiles.tmx": (grid, tile_layer(4473, 1), "20,000,000"),
+    "overfull.tmx": (grid, tile_layer(10, 1000), "does not hold"),
+    "described.tmx": (grid, described_tiles, "500,000 tiles"),
+    "jagged.tmx": (grid, jagged_object, "limit"),
+    "deep.tmx": (grid, tmx(1, nested("<group>", "</group>")), "malformed"),
+    "deep.tmj": (grid, holding(DEEP_JSON), "malformed"),
+    "large-scene.json": (grid, sparse(128), "128 MB"),
+    "large-scene.json.gz": (grid, unzipping_past(128), "128 MB"),
+    "deep-scene.json": (grid, holding(DEEP_JSON), "not valid JSON"),
+    "large.gr": (graph, sparse(1024), "1,024 MB"),
+    "nodes.gr": (graph, holding("p sp 50000001 0\n"), "50,000,000"),
+    "arcs.gr": (graph, holding("p sp 2 99999999999\n"), "promises"),
+    "dear.gr": (graph, holding("p sp 2 1\na 1 2 1e291\n"), r"1e\+?290"),
+    "large.graphml": (graph, sparse(512), "512 MB"),
+    "large.geojson.gz": (graph, unzipping_past(256), "256 MB"),
+    "deep.graphml": (graph, holding(nested("<graphml>", "</graphml>")), "not GraphML"),
+    "deep.geojson": (graph, holding(DEEP_JSON), "not JSON"),
+    "large.csv.gz": (graph, unzipping_past(128), "128 MB"),
+    "cell.csv": (graph, holding(f"from,to\na,{'b' * 131_073}\n"), "131,?072"),
+    "late-header.csv": (graph, holding("a title\n" * 50 + "from,to\na,b\n"), "column|header"),
+    "large-points.csv": (points, sparse(128), "128 MB"),
+    "large.osm.pbf": (roads, sparse(2048), "2,?048 MB"),
+    "large.osm.gz": (roads, unzipping_past(2048), "2,?048 MB"),
+    "deep.osm": (roads, holding(f'<osm version="0.6">{nested("<a>", "</a>")}</osm>'), "deep.osm"),
+    "junction.osm": (roads, crowded_junction, "64"),
+    "large.toml": (read_profile, sparse(1), "1 MB"),
+    "deep.toml": (read_profile, holding(f"a = {DEEP_JSON}"), "deep.toml"),
+    "header.vereda": (vereda.open_saved, saved_with_header(lambda: " " * 17 * MB), "header size"),
+    "deep.vereda": (vereda.open_saved, saved_with_header(lambda: DEEP_JSON), "header does not"),
+}
+
+CALLS = {
+    "cells": (lambda: vereda.Grid.from_walls(np.broadcast_to(False, (10_001, 10_000))), CELLS),
+    "costs": (lambda: vereda.Grid.from_costs(np.broadcast_to(1, (10_001, 10_000))), CELLS),
+    "matrix": (lambda: small_grid().cost_matrix(*[[(0, 0)] * 15_812] * 2), "250,000,000"),
+    "picture": (lambda: vereda.plot(small_grid(), size=2049), "2,?048"),
+    "name": (lambda: vereda.Graph.from_edges([(deep_name(), 1, 1)]).save("name.vereda"), "32"),
+    "puzzle": (lambda: vereda.SlidingPuzzle(10_000, 10_000), "100"),
+    "shuffle": (lambda: vereda.SlidingPuzzle(3, 3).shuffled(moves=100_001), "100,000"),
+}
+
+
+def outcome(call):
+    try:
+        call()
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return "accepted"
+
+
+def try_all_under_the_cap():
+    import resource
+
+    for name, (_, write, _) in FILES.items():
+        write(Path(name))
+    calls = {name: partial(read, name) for name, (read, _, _) in FILES.items()}
+    calls |= {name: call for name, (call, _) in CALLS.items()}
+    for name, call in calls.items():
+        # Libraries and their threads load along the way, so each case's cap starts from there.
+        in_use = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (in_use + SPARE_MEMORY, resource.RLIM_INFINITY))
+        print(json.dumps([name, outcome(call)]), flush=True)
+
+
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory):
+    command = [sys.executable, __file__, tmp_path_factory.mktemp("limits")]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
+    return dict(map(json.loads, done.stdout.splitlines()))
+
+
+@pytest.mark.parametrize("name", [*FILES, *CALLS])
+def test_input_past_a_limit_is_refused(outcomes, name):
+    assert re.match(f"InputError: .*({(FILES | CALLS)[name][-1]})", outcomes[name]), outcomes[name]
+
+
+if __name__ == "__main__":
+    os.chdir(sys.argv[1])
+    try_all_under_the_cap()
