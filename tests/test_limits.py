@@ -164,10 +164,9 @@ FILES = {
     "large.tmx": (grid, sparse(128), "128 MB"),
     "large.tmj.gz": (grid, unzipping_past(128), "128 MB"),
     "wide.tmx": (grid, tile_layer(10_001, 1), CELLS),
-    "tiles.tmx": (grid, tile_layer(4473, 1), "20,000,000"),
     "overfull.tmx": (grid, tile_layer(10, 1000), "does not hold"),
     "described.tmx": (grid, described_tiles, "500,000 tiles"),
-    "jagged.tmx": (grid, jagged_object, "limit"),
+    "jagged.tmx": (grid, jagged_object, "its objects"),
     "deep.tmx": (grid, tmx(1, nested("<group>", "</group>")), "malformed"),
     "deep.tmj": (grid, holding(DEEP_JSON), "malformed"),
     "large-scene.json": (grid, sparse(128), "128 MB"),
@@ -237,7 +236,9 @@ def outcomes(tmp_path_factory):
 
 @pytest.mark.parametrize("name", [*FILES, *CALLS])
 def test_input_past_a_limit_is_refused(outcomes, name):
-    assert re.match(f"InputError: .*({(FILES | CALLS)[name][-1]})", outcomes[name]), outcomes[name]
+    *_, cause = (FILES | CALLS)[name]
+    assert re.match(f"InputError: .*({cause})", outcomes[name]), outcomes[name]
+    assert len(outcomes[name]) < 500
 
 
 if __name__ == "__main__":

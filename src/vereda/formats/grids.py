@@ -9,6 +9,7 @@ from vereda.core.checks import one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.formats import image, labyrinth, matrix, movingai, npy, ros, scene, text_map, tiled
 from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.files import read_text
 from vereda.formats.saved import is_saved, open_saved
 from vereda.formats.source import Source
 from vereda.grid.grid import Grid
@@ -24,7 +25,11 @@ class _Format(NamedTuple):
 
 
 def _read_scene(source: Source) -> Grid:
-    return _adopted(source, scene.parse_scene(source.text, str(source.path)).grid)
+    return _adopted(source, scene.parse_scene(_json_text(source), str(source.path)).grid)
+
+
+def _json_text(source: Source) -> str:
+    return read_text(source.path, min(scene.MAX_SCENE_BYTES, source.max_bytes))
 
 
 def _read_saved(source: Source) -> Grid:
@@ -169,7 +174,7 @@ def _format_of(source: Source, is_matrix: bool) -> str:
     if is_saved(source.path):
         return "saved"
     if source.suffix == ".json":
-        return "tiled" if '"tilesets"' in source.text else "scene"
+        return "tiled" if '"tilesets"' in _json_text(source) else "scene"
     if source.suffix == ".xml":
         return "tiled"
     if movingai.is_movingai(source):

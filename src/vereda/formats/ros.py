@@ -25,6 +25,9 @@ _FREE, _OCCUPIED, _UNKNOWN = 0, 100, -1
 _COST_PER_PERCENT = 0.04
 _TRUTHS = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
 
+_brief = reprlib.Repr()
+_brief.maxlevel = 2  # aliases let a few lines of YAML nest without end
+
 
 def read_ros(source: Source, unknown: str = "blocked") -> Grid:
     one_of("unknown", unknown, UNKNOWN_CELLS)
@@ -89,7 +92,7 @@ class _Settings:
     def text(self, name: str) -> str:
         value = self._required(name)
         if not isinstance(value, str) or not value:
-            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a single value.")
+            raise self._source.error(f"{name}: {_brief.repr(value)} must be a single value.")
         return value
 
     def number(self, name: str) -> float:
@@ -98,7 +101,7 @@ class _Settings:
     def origin(self) -> list[float]:
         origin = self._required("origin")
         if not isinstance(origin, list) or len(origin) != 3:
-            raise self._source.error(f"origin: {reprlib.repr(origin)} must be [x, y, yaw].")
+            raise self._source.error(f"origin: {_brief.repr(origin)} must be [x, y, yaw].")
         return [self._as_number("origin", value) for value in origin]
 
     def mode(self) -> str:
@@ -133,5 +136,5 @@ class _Settings:
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a number.")
+            raise self._source.error(f"{name}: {_brief.repr(value)} must be a number.")
         return number
