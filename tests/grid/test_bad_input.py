@@ -57,6 +57,9 @@ def test_bad_maps(make, message):
         ((0, 0), (1, 2), {"weight": 0.5}, "weight"),
         ((0, 0), (1, 2), {"weight": 2, "algorithm": "dijkstra"}, "does not take weight"),
         ((0, 0), (1, 2), {"max_cost": math.nan}, "max_cost"),
+        ((0, 0), (1, 2), {"max_cost": -(10**400)}, "max_cost"),
+        ((0, 0), (1, 2), {"unit_size": 2, "algorithm": "ida"}, "too close"),
+        ((0, 0), (1, 2), {"closest": "no"}, "True or False"),
         ((0, 0), (1, 2), {"unit_size": 0}, "unit_size"),
         ((0, 0), (1, 2), {"unit_size": 10**9}, "too close"),
         ((0, 0), (1, 2), {"turn_cost": 1, "algorithm": "bidirectional"}, "turns"),
@@ -67,12 +70,22 @@ def test_bad_queries(start, goal, options, message):
         Grid.from_text(".#.\n..2").find_path(start, goal, **options)
 
 
-@pytest.mark.parametrize("bad", [{(0, 2): 0}, {(0, 2): math.nan}, {(5, 5): 1}, {(0, 2): True}])
+@pytest.mark.parametrize(
+    "bad", [{(0, 2): 0}, {(0, 2): math.nan}, {(5, 5): 1}, {(0, 2): True}, {(0, 2): 10**400}]
+)
 def test_a_bad_update_changes_nothing(bad):
     grid = Grid.from_text("...")
     with pytest.raises(InputError):
         grid.update({(0, 1): math.inf, **bad})
     assert grid.costs.tolist() == [[1, 1, 1]]
+
+
+@pytest.mark.parametrize("make", [Grid.from_walls, Grid.from_costs])
+@pytest.mark.parametrize("hidden", [0, math.nan])
+def test_masked_cells_are_walls(make, hidden):
+    ground = 0 if make == Grid.from_walls else 1
+    array = np.ma.array([[ground, hidden, ground]], mask=[[False, True, False]])
+    assert make(array).walls.tolist() == [[False, True, False]]
 
 
 def test_the_grid_never_aliases_an_array():

@@ -1,6 +1,8 @@
 """A grid's map and the ways to change it. `Grid` adds the questions."""
 
+import gc
 import math
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, Unpack
 
@@ -32,6 +34,7 @@ class Board:
         self.frame: WorldFrame | None = None
         self._ground = Layout(costs, rules)
         self._robot = robot
+        self._unit_locators: weakref.WeakSet[Locator] = weakref.WeakSet()
         self._inflated = None if robot is None else Follower(self._ground, robot)
         self._layout = self._ground if self._inflated is None else self._inflated.layout
         self._units: dict[int, Follower] = {}
@@ -198,11 +201,15 @@ class Board:
         """Reads points, for the layout on which a unit of this size moves."""
         if unit_size == 1:
             return Locator(self._layout, self.frame)
-        if unit_size not in self._units:
+        unit = self._units.get(unit_size)
+        if unit is None:
             with self._ground.lock:
                 if unit_size not in self._units:
                     self._units[unit_size] = Follower(self._layout, Square(unit_size))
-        return Locator(self._units[unit_size].layout, self.frame)
+                unit = self._units[unit_size]
+        locator = Locator(unit.layout, self.frame)
+        self._unit_locators.add(locator)
+        return locator
 
     def _set_bars(self, point: Any, other: Any, there: bool, back: bool) -> None:
         steps = {self._step(point, other): there, self._step(other, point): back}
@@ -218,11 +225,19 @@ class Board:
         return self._layout.index_of(cell), move
 
     def _require_no_bodies(self) -> None:
-        if self._robot is not None or self._units:
-            raise InputError(
-                "Thin walls, one-way steps and portals cannot go on a grid that serves a robot "
-                "radius or larger units. Put them on a copy: grid.with_rules()."
-            )
+        """Forget the layouts of large units, which no link can go on, if nothing follows them."""
+        refusal = "Thin walls, one-way steps and portals cannot go on a grid"
+        if self._robot is not None:
+            raise InputError(f"{refusal} that is inflated for a robot.")
+        with self._ground.lock:
+            if self._unit_locators:
+                gc.collect()  # a past error's traceback may be all that holds one
+            if self._unit_locators:
+                raise InputError(
+                    f"{refusal} while a search, flow field or replanner with a unit_size is still "
+                    "in use. Delete that, or put them on a copy: grid.with_rules()."
+                )
+            self._units.clear()
 
     def _copy(self, rules: Rules, robot: Disc | None) -> Self:
         with self._ground.lock:

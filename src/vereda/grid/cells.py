@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from vereda.core.checks import as_float
 from vereda.core.errors import InputError
 from vereda.grid.rules import GREATEST_COST, LEAST_COST, Cell
 from vereda.kernels.arrays import Array
 
 MAX_CELLS = 100_000_000
 
+_NUMBERS = (float, int, Real)  # the last covers all, but is slow to test for
 _TEXT_COSTS = np.zeros(128)
 _TEXT_COSTS[list(b"123456789")] = range(1, 10)
 _TEXT_COSTS[list(b".SGsg")] = 1
@@ -27,6 +29,8 @@ def check_size(rows: int, cols: int) -> None:
 
 def read_walls(array: Any) -> Array:
     values = _table(array)
+    if np.ma.is_masked(array):
+        values = np.where(array.mask, True, values)
     if values.dtype.kind == "f" and np.isnan(values).any():
         raise InputError(f"Cell {_first(np.isnan(values))} is NaN. Use 0 for open, 1 for a wall.")
     return values.astype(bool)
@@ -38,8 +42,9 @@ def read_costs(array: Any, wall: float) -> Array:
     if not isinstance(wall, Real | np.bool_):
         raise InputError(f"wall={wall!r} must be the number that marks walls, such as 0 or inf.")
     costs = values.astype(np.float64)
+    marker = as_float(wall)
     with np.errstate(over="ignore"):
-        costs[np.isnan(costs) if math.isnan(wall) else values == wall] = math.inf
+        costs[np.isnan(costs) if math.isnan(marker) else values == marker] = math.inf
     if np.ma.is_masked(array):
         costs[array.mask] = math.inf
     is_bad = ~(costs >= LEAST_COST) | ((costs > GREATEST_COST) & (costs < math.inf))
@@ -53,9 +58,9 @@ def read_costs(array: Any, wall: float) -> Array:
 
 
 def read_cost(cell: Cell, cost: Any) -> float:
-    if isinstance(cost, bool) or not isinstance(cost, Real):
+    if isinstance(cost, bool) or not isinstance(cost, _NUMBERS):
         raise InputError(f"The cost {cost!r} for cell {cell} must be a number; inf is a wall.")
-    value = float(cost)
+    value = as_float(cost)
     if not (LEAST_COST <= value <= GREATEST_COST or value == math.inf):
         raise InputError(f"{_describe_bad_cost(cell, value)} Use inf for a wall.")
     return value

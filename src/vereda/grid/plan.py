@@ -31,7 +31,7 @@ class Plan:
     """
 
     def __init__(self, layout: Layout, query: Query, options: SearchOptions, goals: Goals) -> None:
-        self._layout, self._query, self._options, self._goals = layout, query, options, goals
+        self._layout, self._query, self._options, self.goals = layout, query, options, goals
         self.algorithm = self._choose_algorithm()
         self.shift = 3 if query.turn_cost else 0
         self.pool = layout.heading_workspaces if query.turn_cost else layout.workspaces
@@ -43,10 +43,11 @@ class Plan:
         """Begin the search, adding the workspaces that it borrows to `workspaces`."""
         layout, prices = self._layout, self._layout.prices
         starts = [layout.index_of(cell) for cell in self._query.starts]
-        target: Any = target_for(layout, self.metric, self._goals, self._portals(prices.portals))
-        uses_landmarks = self._options.algorithm == "auto" and isinstance(layout.index, Landmarks)
-        if uses_landmarks := uses_landmarks and len(self._goals.cells) == 1:
-            target = Greater(target, layout.index.toward(self._goals.cells, -1))
+        target: Any = target_for(layout, self.metric, self.goals, self._portals(prices.portals))
+        index = layout.index if self._options.algorithm == "auto" else None
+        uses_landmarks = False
+        if isinstance(index, Landmarks) and len(self.goals.cells) == 1:
+            target, uses_landmarks = Greater(target, index.toward(self.goals.cells, -1)), True
         reopens = uses_landmarks or self.algorithm == "theta"
         policy = policy_for(
             self._options,
@@ -64,7 +65,7 @@ class Plan:
                 (target, back),
                 (workspaces[-2], workspaces[-1]),
                 policy,
-                (dict.fromkeys(starts, 0.0), dict.fromkeys(self._goals.cells.tolist(), 0.0)),
+                (dict.fromkeys(starts, 0.0), dict.fromkeys(self.goals.cells.tolist(), 0.0)),
                 prices.fan_out,
                 target.estimate(starts[0]) / 2,
             )
@@ -78,7 +79,7 @@ class Plan:
     def _space(self) -> Any:
         layout, prices = self._layout, self._layout.prices
         if self.algorithm == "jps":
-            return layout.jumps_toward(layout.index_of(self._goals.centres[0]))
+            return layout.jumps_toward(layout.index_of(self.goals.centres[0]))
         if self.algorithm == "theta":
             return any_angle.sight_on(layout)
         if self.algorithm == "bfs":
@@ -93,7 +94,7 @@ class Plan:
 
     def _choose_algorithm(self) -> str:
         asked, query = self._options.algorithm, self._query
-        has_one_end = len(self._goals.centres) == 1 and self._goals.radius == 0
+        has_one_end = len(self.goals.centres) == 1 and self.goals.radius == 0
         if asked == "jps" and query.has_one_goal and not has_one_end:
             return "astar"  # on the way to the closest point
         if asked != "auto":

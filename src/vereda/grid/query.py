@@ -4,6 +4,7 @@ import itertools
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from vereda.kernels.arrays import Array
 
 PLAIN_POINTS = frozenset({tuple, list, np.ndarray})
 """The types that can only mean (row, col). A named tuple may be in another frame."""
+
+_NOT_CELLS = (LatLon, bytes, set, frozenset, dict)  # though they may unpack as two numbers
 
 
 class GridKeywords(SearchKeywords, total=False):
@@ -44,7 +47,7 @@ class Query:
         return len(self.goals) == 1 and self.tolerance == 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Locator:
     """Reads callers' points as cells of a grid."""
 
@@ -58,10 +61,13 @@ class Locator:
         first_goal = goal[0] if isinstance(goal, list | tuple) and not _is_point(goal) else goal
         if self.frame is not None and isinstance(first_goal, XY):
             tolerance /= self.frame.resolution
+        closest = keywords.pop("closest", False)
+        if not (closest is None or isinstance(closest, Integral | np.bool_)):
+            raise InputError(f"closest={closest!r} must be True or False.")
         return Query(
             starts,
             goals,
-            bool(keywords.pop("closest", False)),
+            bool(closest),
             min(tolerance, 2.0 * (self.layout.rows + self.layout.cols)),
             whole_number("unit_size", keywords.pop("unit_size", 1), 1),
             min(number("turn_cost", keywords.pop("turn_cost", 0)), GREATEST_COST),
@@ -119,7 +125,7 @@ class Locator:
                 )
             return self.frame.cell(point)
         try:
-            if not isinstance(point, LatLon | bytes | set | frozenset | dict):
+            if not isinstance(point, _NOT_CELLS):
                 row, col = point
                 return operator.index(row), operator.index(col)
         except (TypeError, ValueError):
@@ -128,10 +134,16 @@ class Locator:
         raise InputError(f"The {role} {point!r} must be (row, col) in whole numbers{in_metres}.")
 
 
-def require_open(layout: Layout, starts: Iterable[Cell], what: str = "a wall") -> None:
+def require_open(layout: Layout, starts: Iterable[Cell]) -> None:
     for cell in starts:
-        if not layout.is_open[layout.index_of(cell)]:
-            raise InputError(f"The start {cell} is {what}. Choose an open cell.")
+        if layout.is_open[layout.index_of(cell)]:
+            continue
+        if layout.holds_body:
+            raise InputError(
+                f"The start {cell} is too close to a wall for the unit to fit. "
+                "grid.nearest_open(start) gives a cell where it fits."
+            )
+        raise InputError(f"The start {cell} is a wall. Choose an open cell.")
 
 
 def _is_point(value: Any) -> bool:

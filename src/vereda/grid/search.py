@@ -1,8 +1,8 @@
 """A compiled search on a grid, run to its end or a slice at a time."""
 
 import math
+from collections.abc import Callable
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
@@ -33,14 +33,9 @@ class GridSearch:
         self.layout: Layout = locator.layout
         self._frame, self.query, self._options = locator.frame, query, options
         self.result: GridResult | None = None
-        self.run: Run | BidirectionalRun | None = None
-        self._earlier_expanded = self._earlier_generated = 0
         self._seconds = 0.0
-        self._is_partial = False
-        self._events: list[GridTrace] = []
-        fits = "too close to a wall for the unit to fit" if self.layout.holds_body else "a wall"
-        require_open(self.layout, query.starts, fits)
-        self._aim(goals.within(self.layout, query.goals, query.tolerance))
+        require_open(self.layout, query.starts)
+        self._begin()
 
     def __del__(self) -> None:
         self._give_back_workspaces()
@@ -65,12 +60,29 @@ class GridSearch:
             elif run.outcome == EXHAUSTED:
                 self._finish_or_aim_closer(run)
             elif self.expanded >= budget:
-                self._finish_without_path("max_expansions")
+                self._stop("max_expansions")
             elif self._seconds >= time_limit:
                 self._finish_without_path("time_limit")
             else:
                 break
         return self.result
+
+    def _begin(self) -> None:
+        self._give_back_workspaces()
+        self.run: Run | BidirectionalRun | None = None
+        self._earlier_expanded = self._earlier_generated = 0
+        self._is_partial = False
+        self._events: list[GridTrace] = []
+        self._aim(goals.within(self.layout, self.query.goals, self.query.tolerance))
+        self._first_aim = self.plan.goals.cells
+
+    def _stop(self, reason: str) -> None:
+        """End at a budget, unless it went on cells that a fresh grid would know to be cut off."""
+        if self.query.closest:
+            self.layout.regions.note_flood(len(self.layout.is_open))
+            if not self._may_reach(self._first_aim).any():
+                return self._begin()
+        return self._finish_without_path(reason)
 
     def _aim(self, ends: goals.Goals) -> None:
         layout, query = self.layout, self.query
@@ -93,7 +105,7 @@ class GridSearch:
 
     def _finish_or_aim_closer(self, run: Run | BidirectionalRun) -> None:
         if run.was_cut:
-            return self._finish_without_path("max_cost")
+            return self._stop("max_cost")
         self.layout.regions.note_flood(run.expanded)
         if not self.query.closest:
             return self._finish_without_path(None)
@@ -104,7 +116,7 @@ class GridSearch:
         self._give_back_workspaces()
         return self._aim(ends)
 
-    def _flooded(self) -> Any:
+    def _flooded(self) -> Callable[[Array], Array]:
         """A test of which cells the start can reach, from a search that has just run dry."""
         workspace, prices = self.workspaces[0], self.layout.prices
         if self.plan.shift:

@@ -1,0 +1,52 @@
+"""What a grid was asked before has no bearing on what it answers or allows."""
+
+import math
+
+import numpy as np
+import pytest
+
+from vereda import Grid, InputError
+
+
+@pytest.mark.parametrize("goal", [(5, 25), (5, 14)], ids=["cut off", "a wall"])
+@pytest.mark.parametrize("budget", [{"max_cost": 20}, {"max_expansions": 60}, {"max_cost": 3}])
+def test_the_closest_point_within_a_budget_is_that_of_a_fresh_grid(goal, budget):
+    grid = Grid.from_walls(np.zeros((30, 30)))
+    assert grid.find_path((5, 5), goal)
+    grid.update({(row, col): math.inf for row in range(30) for col in (12, 13, 14)})
+    result, fresh = (
+        each.find_path((5, 5), goal, closest=True, **budget) for each in (grid, grid.with_rules())
+    )
+    expected = ("stopped", math.inf) if budget == {"max_cost": 3} else ("partial", 6)
+    assert (result.status, result.cost) == expected
+    assert np.array_equal(result.path, fresh.path)
+
+
+def test_a_past_query_for_a_large_unit_does_not_forbid_thin_walls():
+    grid = Grid.from_text("...\n...", moves=4)
+    result = grid.find_path((0, 0), (0, 1), unit_size=2)
+    grid.add_thin_wall((0, 0), (0, 1))
+    assert (result.cost, grid.find_path((0, 0), (0, 1)).cost) == (1, 3)
+    with pytest.raises(InputError, match="thin walls"):
+        grid.find_path((0, 0), (0, 1), unit_size=2)
+    grid.open_step((0, 0), (0, 1))
+    grid.update({(1, 2): math.inf})
+    assert not grid.find_path((0, 0), (0, 1), unit_size=2)
+
+
+@pytest.mark.parametrize(
+    "follow",
+    [
+        lambda grid: grid.replanner((0, 0), (0, 1), unit_size=2),
+        lambda grid: grid.search((0, 0), (0, 1), unit_size=2),
+        lambda grid: grid.flow_field((0, 1), unit_size=2),
+    ],
+)
+def test_thin_walls_wait_for_whatever_still_steers_a_large_unit(follow):
+    grid = Grid.from_text("...\n...")
+    follower = follow(grid)
+    with pytest.raises(InputError, match="still in use"):
+        grid.add_thin_wall((0, 0), (0, 1))
+    del follower
+    grid.add_thin_wall((0, 0), (0, 1))
+    assert len(grid.barred_steps) == 2
