@@ -3,6 +3,7 @@ import gzip
 import json
 import math
 import re
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -257,3 +258,15 @@ def test_cells_by_the_name_of_an_object_a_class_or_a_layer(tmx):
 def test_the_spawn_point_of_a_real_map(data, ending):
     file = data / f"tiled/tuxemon/tuxemon-town.{ending}"
     assert tiled_cells(file, "Spawn Point") == [(1216 // 32, 352 // 32)]
+
+
+def test_too_many_tiles_are_refused_before_the_grid_is_allocated(tmx):
+    body = '<layer name="Walls" width="4500" height="4500"><data encoding="csv">1</data></layer>'
+    read_grid(tmx(layer("Walls", GIDS)))  # so that imports are not counted
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="limit of 20,000,000 tiles"):
+            read_grid(tmx(body, width=4500, height=4500))
+        assert tracemalloc.get_traced_memory()[1] < 4500 * 4500
+    finally:
+        tracemalloc.stop()

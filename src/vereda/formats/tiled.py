@@ -60,9 +60,10 @@ def read_tiled(
         meaning = _Meaning(source, tiled_map.layers, tiles)
         meaning.choose_costs(cost_property, layer_costs or {})
         meaning.choose_walls(layer, wall_property, wall_tiles)
+        contents = tiled_map.contents(meaning.matters)
         costs = np.ones(tiled_map.area[2:])
         walls = np.zeros(costs.shape, bool)
-        for each, place, gids in tiled_map.contents(meaning.matters):
+        for each, place, gids in contents:
             values = meaning.values(each, gids)
             walls[place] |= values == math.inf
             np.copyto(costs[place], values, where=np.isfinite(values))  # the top layer decides
@@ -152,6 +153,11 @@ class _Map:
         tile_count = sum(block.rows * block.cols for layer in layers for block in layer.blocks)
         if tile_count > MAX_TILES:
             raise self._source.error(f"its layers hold over the limit of {MAX_TILES:,} tiles.")
+        return self._read(layers, tile_count)
+
+    def _read(
+        self, layers: list[Layer], tile_count: int
+    ) -> Iterator[tuple[Layer, Any, NDArray[Any]]]:
         for index, layer in enumerate(layers):
             if tile_count > _LONG_READ:
                 report("Reading layers", index, len(layers))
@@ -196,7 +202,10 @@ class _Map:
             points = (pixels + layer.offset) / tile_size - (self.area.col, self.area.row)
             self._shape_work += len(points) * min(np.prod(np.ptp(points, 0) + 2), covered.size)
             if not self._shape_work <= MAX_SHAPE_WORK:
-                raise self._source.error("its objects are too many and too large to draw.")
+                raise self._source.error(
+                    "its objects are too many and too large to draw: their sides times the cells "
+                    f"around them are over the limit of {MAX_SHAPE_WORK:,}."
+                )
             cover(covered, points, is_closed)
         return covered
 
