@@ -5,8 +5,10 @@ Once a format version is released its fixtures never change: they prove that its
 
 import math
 from pathlib import Path
+from unittest import mock
 
 import vereda
+from vereda.graph.contraction import Limits
 from vereda.storage.container import VERSION
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -42,9 +44,17 @@ def number(cell):
     return 100 * cell[0] + cell[1]
 
 
+def with_a_steered_core(space):
+    """Only large, tangled maps get one by themselves, so contraction is stopped early."""
+    early = Limits(core_size=0, mean_degree=40, arcs_scanned=3000)
+    with mock.patch("vereda.graph.network.Limits", return_value=early):
+        return space.prepare()
+
+
 MAPS = {
     "graph-of-integers": lambda: graph(number),
     "graph-of-tuples": lambda: graph(tuple),
+    "graph-with-a-steered-core": lambda: with_a_steered_core(graph(tuple)),
     "grid-of-walls": lambda: grid(lambda row, col: 1, moves=8),
     "grid-of-terrain": lambda: grid(terrain, moves=4),
 }

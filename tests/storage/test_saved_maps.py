@@ -11,13 +11,17 @@ import pytest
 
 from tests.graph.samples import outcome
 from tests.storage.make_fixtures import FIXTURES, MAPS, OPEN_CELLS, number, steps, terrain
-from vereda import XY, Graph, InputError, LatLon, open_saved
+from vereda import XY, Graph, InputError, LatLon, open_saved, read_roads
+from vereda.roads.town import HARBOUR, HILLTOP
 from vereda.storage import container
 
 FUZZ_ROUNDS = int(os.environ.get("VEREDA_FUZZ_ROUNDS", "120"))
+FUZZED_MAPS = {**MAPS, "roads": lambda: read_roads("town")}
 
 
 def ends(title):
+    if title == "roads":
+        return [LatLon(*point) for point in np.linspace(HARBOUR, HILLTOP, 20).tolist()]
     return [*map(number, OPEN_CELLS)] if "integers" in title else OPEN_CELLS
 
 
@@ -41,6 +45,16 @@ def test_files_of_every_version_still_open(version, title):
     np.testing.assert_allclose([result.cost for result in results], expected.ravel())
     np.testing.assert_allclose(space.cost_matrix(ends(title), ends(title)), expected)
     assert space.is_prepared
+
+
+@pytest.mark.parametrize(
+    ("title", "array"),
+    [("graph-of-tuples", "core.costs"), ("graph-with-a-steered-core", "core.key_span")],
+)
+def test_the_fixtures_hold_both_kinds_of_core(title, array):
+    *_, arrays = container.load(FIXTURES / f"version-{container.VERSION}" / f"{title}.vereda")
+    assert array in arrays
+    assert 1 < arrays["hierarchy.shape"][1] < len(OPEN_CELLS) - 1
 
 
 @pytest.mark.parametrize("title", MAPS)
@@ -92,12 +106,12 @@ def mangled_array(array, chance):
     return altered
 
 
-@pytest.mark.parametrize("title", MAPS)
+@pytest.mark.parametrize("title", FUZZED_MAPS)
 def test_altered_files_with_a_fresh_checksum_are_refused_or_safe(tmp_path, title, monkeypatch):
     """Only InputError may come out. With NUMBA_BOUNDSCHECK=1 an overrun is an IndexError."""
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     file, chance, refused = tmp_path / "map.vereda", random.Random(title), 0
-    MAPS[title]().prepare().save(file)
+    FUZZED_MAPS[title]().prepare().save(file)
     kind, meta, arrays = container.load(file)
     for _ in range(FUZZ_ROUNDS):
         parts = {"meta": dict(meta), "arrays": dict(arrays)}
@@ -115,6 +129,8 @@ def test_altered_files_with_a_fresh_checksum_are_refused_or_safe(tmp_path, title
             space.find_paths(itertools.product(some, some), workers=1)
             space.find_paths(itertools.pairwise(some), workers=1, algorithm="astar")
             space.cost_matrix(some, some, workers=1)
+            if title == "roads":
+                space.isochrone(some[0], 60)
         except InputError:
             refused += 1
     assert refused > FUZZ_ROUNDS // 4
