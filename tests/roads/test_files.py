@@ -133,7 +133,7 @@ def test_a_saved_profile_reads_back(tmp_path, name):
 
 
 def test_a_profile_changes_only_what_it_names(street, tmp_path):
-    (file := tmp_path / "van.toml").write_text('based_on = "car"\n[speeds]\nresidential = 36\n')
+    (file := tmp_path / "van.toml").write_text('based_on = "Car"\n[speeds]\nresidential = 36\n')
     assert street.route(-5, 3, file, "fastest").cost == near(40)
     assert read_profile(file) == Profile.named("car").replace(speeds={"residential": 36})
 
@@ -147,6 +147,8 @@ def test_a_profile_changes_only_what_it_names(street, tmp_path):
         ("modes = 'hgv'", "list of words"),
         ("speeds = 3", "must be a table"),
         ("speeds.primary = -1", "speeds.primary=-1"),
+        ("speeds.residental = 20", "residental looks misspelt. Write residential"),
+        ("barriers.Gate = 20", "Write gate"),
         ("speed_caps.sand = 1", "tag with its value"),
         ("top_speed = 4,5", "line 2"),
     ],

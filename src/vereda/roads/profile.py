@@ -1,5 +1,6 @@
 """A way of travelling, as data."""
 
+import difflib
 import json
 import tomllib
 from collections.abc import Mapping
@@ -76,7 +77,7 @@ class Profile:
         """From every setting, or from `based_on` (a built-in's name) and those that differ."""
         changes = dict(settings)
         if "based_on" in changes:
-            base = one_of("based_on", changes.pop("based_on"), BUILTIN_PROFILES)
+            base = one_of("based_on", str(changes.pop("based_on")).lower(), BUILTIN_PROFILES)
             return cls.named(base).replace(**changes)
         _check_names(changes)
         if missing := [field.name for field in fields(cls) if field.name not in changes]:
@@ -92,6 +93,7 @@ class Profile:
         for name, value in changes.items():
             is_table = isinstance(settings[name], dict)
             settings[name] = settings[name] | _checked_table(name, value) if is_table else value
+        _check_spelling(self, settings)
         return Profile(**settings)
 
     def save(self, file: FilePath) -> None:
@@ -114,6 +116,18 @@ def _toml(value: object) -> str:
 def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings:
         one_of("setting", name, [field.name for field in fields(Profile)])
+
+
+def _check_spelling(base: Profile, settings: Mapping[str, Any]) -> None:
+    """Any tag may be added, but a misspelt one would match no road and so change nothing."""
+    roads = [*base.speeds, *base.speeds_if_allowed]
+    tables = {"speeds": roads, "speeds_if_allowed": roads, "barriers": list(base.barriers)}
+    for table, known in tables.items():
+        for key in settings[table]:
+            if key not in known and (
+                meant := difflib.get_close_matches(key.lower(), known, 1, 0.9)
+            ):
+                raise InputError(f"{table}.{key} looks misspelt. Write {meant[0]}.")
 
 
 def _check_words(name: str, value: object) -> None:
