@@ -64,6 +64,11 @@ def write(tmp_path):
         ("a.csv", ",u,v,key,lanes,length\n0,1,2,0,2,1.5\n1,2,3,0,2,20\n2,3,1,0,1,4\n"),
         ("a.csv", "from,to,cost,oneway\n1,2,1.5,yes\n3,2,20,-1\n3,1,4,TRUE\n"),
         ("a.csv", "from,to,km\n1.0,2,1.5\n2.0,3,20\n3.0,1,4\n"),
+        ("a.csv", "from;to;km\n1,00;2;1,5\n2,00;3;20\n3,00;1;4\n"),
+        ("a.csv", "from;to;km\n1E+00;2;1,5\n2,00E+00;3;20\n3;1;4\n"),
+        ("a.txt", "1.000e+00 2.000e+00 1.5e+00\n2.000e+00 3.000e+00 2e+01\n3 1 4\n"),
+        ("a.csv", TABLE + "Total,,50.5\n"),
+        ("a.csv", TABLE + "TOTAL:,9,50.5\n"),
         ("a.csv", "1,2,1.5\n2,3,20\n3,1,4"),
         ("a.txt", "# from tail to head\n1 2 1.5\n2 3 20\n3 1 4"),
         ("a.graphml", GRAPHML),
@@ -89,7 +94,15 @@ def test_nodes_named_like_titles_are_not_a_header(write):
 
 def test_names_that_look_the_same_are_one_node(write):
     file = write("a.csv", "from,to\nLuz,São Bento\nSa\u0303o\u00a0Bento ,luz\n")
-    assert read_graph(file).find_path("Luz", "luz").path == ["Luz", "São Bento", "luz"]
+    graph = read_graph(file, letter_case="keep")
+    assert graph.find_path("Luz", "luz").path == ["Luz", "São Bento", "luz"]
+    assert graph.node_from_text("SÃO  BENTO") == "São Bento"
+    with pytest.raises(InputError, match="'LUZ' is not in the graph"):
+        graph.node_from_text("LUZ")
+    places = write("nodes.csv", "id,x,y\nLUZ,1,2\nsão bento,3,4\n")
+    graph = read_graph(file, places, letter_case="ignore")
+    assert graph.find_path("São Bento", "Luz").cost == 1
+    assert graph.coordinates("Luz") == (1, 2)
 
 
 def test_coordinates_files(write):
@@ -140,7 +153,10 @@ def test_a_saved_graph_is_read_too(tmp_path):
         ("a.gr", "p sp 9999999999 0\n", {}, "over the limit"),
         ("a.gr", POINTS, {}, "lacks the line 'p sp"),
         ("a.gr", DIMACS, {"weight": "time"}, "does not apply"),
-        ("a.csv", TABLE + "Total,,50.5\n", {}, "line 6: the target is empty"),
+        ("a.csv", TABLE + "4,,50.5\n", {}, "line 6: the target is empty"),
+        ("a.csv", TABLE + "1.23457E+11,1,2\n", {}, "line 6: '1.23457E.11' is a rounded number"),
+        ("a.csv", "from,to\nLuz,Sé\nSé,LUZ\n", {}, "line 3: 'LUZ' and 'Luz' differ only in"),
+        ("a.csv", TABLE, {"letter_case": "upper"}, "Choose from: keep, ignore"),
         ("a.csv", TABLE + "#N/A,1,2\n", {}, "line 6: the source is '#N/A'"),
         ("a.csv", "from,to,road,lanes\n1,2,High,4\n", {}, "could be the cost: 'lanes'"),
         ("a.csv", TABLE + "1,3,-2\n", {}, "line 6: the cost -2"),

@@ -29,6 +29,8 @@ def read(tmp_path):
         'name,size\nSé,1.5\nRua B,"2,000"\n',
         "Streets by name, and more\n\n,name,size,,\n,,,\n0, Sé , 1.5,,\n\n1,Rua B,2000,,\n,,,\n",
         "size|note|name\n1.5||Sé\nsize|note|name\n2000|x|Rua B\n",
+        "name;size\nSé;1,5\nRua B;2.000\n;\nTotal geral;2.001,50\n",
+        "name,size,boxes\nSé,1.5,3\nRua B,2000,4\nTotal,,7\n",
         'name   size\nSé     1.5\n"Rua B" 2000\n',
     ],
 )
@@ -62,6 +64,11 @@ def test_a_table_without_a_header_is_read_by_place_only_on_request(read):
 def test_faults_name_their_line(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text).numbers("size")
+
+
+@pytest.mark.parametrize("rows", ["a,1\nb,2\nTotal,4", "a,1\nTotal,1\nb,2", "a,1\nb,2\nc,3"])
+def test_a_row_that_only_resembles_a_total_is_kept(read, rows):
+    assert len(read(f"name,size\n{rows}")) == 3
 
 
 def test_degrees_are_never_thousands(read):

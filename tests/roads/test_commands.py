@@ -84,6 +84,7 @@ def test_points_as_typed(text):
         ("route edges.csv --from a --to b --profile bike", "--profile does not apply"),
         ("isochrone town --from -20,-25", "either --minutes or --metres"),
         ("matrix town points.csv -o ./points.csv", "is an input"),
+        ("matrix town points.csv --workers 2 --scheduler 127.0.0.1", "or --scheduler"),
         ("matrix town edges.csv", "needs a header row"),
         ("prepare edges.csv -o edges.csv", "is an input"),
         ("prepare edges.csv -o points.csv", "not a saved map"),
@@ -120,6 +121,7 @@ def test_isochrones():
     "text",
     [
         POINTS,
+        POINTS + "Total,-39.9955,-49.994\n",
         "\ufeffStops;;\r\n\r\nLongitude;Stop;LAT\r\n-25;=Café;-20\r\n;;\r\n-24,994;Bridge;-19,9955\r\n",
     ],
 )
@@ -139,6 +141,28 @@ def test_a_bad_row_is_named(row, message):
     write("points.csv", POINTS + row)
     said = run("matrix town points.csv", 2)
     assert "points.csv, line 4" in said and message in said
+
+
+@pytest.mark.parametrize(("separator", "mark"), [",.", ";,", ";."])
+def test_a_matrix_file_suits_the_spreadsheet_of_its_points(town, separator, mark):
+    write("points.csv", POINTS.replace(",", separator).replace(".", mark))
+    run("matrix town points.csv -o costs.csv")
+    header, first, _ = Path("costs.csv").read_text("utf-8-sig").splitlines()
+    assert header.split(separator) == ["seconds", "'=Café", "Bridge"]
+    whole, fraction = first.split(separator)[2].split(mark)
+    assert float(f"{whole}.{fraction}") == pytest.approx(town.find_path(A, B).cost)
+
+
+def test_points_in_python():
+    points = read_points("points.csv")
+    assert (points.names, points.places) == (["=Café", "Bridge"], [A, B])
+
+
+def test_letter_case():
+    write("edges.csv", EDGES.replace("a,b", "a,B"))
+    assert "--letter-case" in run("route edges.csv --from a --to c", 2)
+    assert "a > b > c" in run("route edges.csv --from A --to c --letter-case ignore")
+    assert "a > c" in run("route edges.csv --from a --to c --letter-case keep")
 
 
 def test_matrix_on_a_graph_and_a_grid():

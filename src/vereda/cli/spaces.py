@@ -62,6 +62,15 @@ UndirectedOption = Annotated[
     bool,
     typer.Option("--undirected", help="Open every edge both ways.", rich_help_panel=_GRAPHS),
 ]
+LetterCaseOption = Annotated[
+    str | None,
+    typer.Option(
+        "--letter-case",
+        metavar="NAME",
+        help="keep or ignore, for an edge list with names such as Luz and LUZ.",
+        rich_help_panel=_GRAPHS,
+    ),
+]
 KindOption = Annotated[
     str | None,
     typer.Option("--kind", metavar="NAME", help="graph or grid, if the file could be either."),
@@ -70,7 +79,7 @@ KindOption = Annotated[
 KINDS = ("roads", "graph", "grid")
 _OPTIONS = {
     "roads": ("profile", "optimize", "snap_limit"),
-    "graph": ("coordinates", "cost", "undirected"),
+    "graph": ("coordinates", "cost", "undirected", "letter_case"),
     "grid": ("moves", "corner_cutting", "stagger", "wall", "values", "layer", "radius"),
     "saved": ("snap_limit",),
 }
@@ -158,9 +167,12 @@ def _read(reader: str, file: str, given: dict[str, Any]) -> Any:
             return vereda.open_saved(file)
         case "graph":
             directed = False if "undirected" in given else None
-            weight = given.get("cost", "auto")
             return vereda.read_graph(
-                file, given.get("coordinates"), weight=weight, directed=directed
+                file,
+                given.get("coordinates"),
+                weight=given.get("cost", "auto"),
+                directed=directed,
+                letter_case=given.get("letter_case"),
             )
         case "grid":
             return vereda.read_grid(file, **given)

@@ -1,12 +1,15 @@
 """Node names and one-way marks, as files of edges spell them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from vereda.core.errors import InputError
 
-_PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
+_PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,30})?[eE]\+[0-9]{2}")
 _FORWARD = ("yes", "y", "true", "1", "1.0")
 _BACKWARD = ("-1", "-1.0", "reverse")
 _BOTH = ("no", "n", "false", "0", "0.0", "alternating", "reversible")
@@ -18,8 +21,24 @@ def typed_names(texts: Iterable[str]) -> dict[str, Any]:
     `7.0` is 7: that is how a data frame writes a column that once had a gap.
     """
     distinct = dict.fromkeys(texts)
-    are_integers = all(map(_PLAIN_INTEGER.fullmatch, distinct))
-    return {text: int(text.removesuffix(".0")) if are_integers else text for text in distinct}
+    integers = {
+        text: int(match[1]) for text in distinct if (match := _PLAIN_INTEGER.fullmatch(text))
+    }
+    return integers if len(integers) == len(distinct) else {text: text for text in distinct}
+
+
+def tidy_name(text: str) -> str:
+    """One spelling for names that look the same, and for a number however it was formatted."""
+    if _SCIENTIFIC.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        if int(value.as_tuple().exponent) > 0:
+            raise InputError(
+                f"{text!r} is a rounded number, which could stand for several nodes. "
+                "Format the column as text, and save it again."
+            )
+        if value == int(value):
+            return str(int(value))
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def direction(mark: object, where: str) -> int:

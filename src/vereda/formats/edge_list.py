@@ -1,14 +1,13 @@
 """CSV edge lists, and CSV lists of where their nodes lie."""
 
 import re
-import unicodedata
 from typing import Any
 
 import numpy as np
 
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
-from vereda.formats.edge_fields import direction, typed_names
+from vereda.formats.edge_fields import direction, tidy_name, typed_names
 from vereda.formats.table import Table, plain_title, read_table
 from vereda.graph.coordinates import place
 from vereda.graph.edges import Edges, named_edges
@@ -35,6 +34,7 @@ def read_edges(
     weight: str | None,
     source: str | None,
     target: str | None,
+    letter_case: str | None,
 ) -> Edges:
     required = {
         "source": [source] if source else _SOURCE.split(),
@@ -54,11 +54,12 @@ def read_edges(
     if not len(table):
         raise InputError(f"{file} has a header but no edges.")
 
-    starts, ends = _names(table, "source"), _names(table, "target")
+    spellings = _Spellings(letter_case)
+    starts, ends = spellings.names(table, "source"), spellings.names(table, "target")
     directions = _directions(table)
     for row in np.flatnonzero(directions < 0):
         starts[row], ends[row] = ends[row], starts[row]
-    points = {} if coordinates is None else _read_points(coordinates)
+    points = {} if coordinates is None else _read_points(coordinates, spellings)
     name = typed_names([*starts, *ends, *points])
     edges = named_edges(
         [name[text] for text in starts],
@@ -72,16 +73,37 @@ def read_edges(
     return edges._replace(placement=place(edges.names, {name[key]: points[key] for key in points}))
 
 
-def _names(table: Table, column: str) -> list[str]:
-    texts = table.texts(column)
-    tidied = {}
-    for text in dict.fromkeys(texts):
+class _Spellings:
+    """Gives each node one name, in whichever column or file it appears."""
+
+    def __init__(self, letter_case: str | None) -> None:
+        self._letter_case = letter_case
+        self._first_seen: dict[str, str] = {}
+
+    def names(self, table: Table, column: str) -> list[str]:
+        texts, names = table.texts(column), {}
+        for text in dict.fromkeys(texts):
+            try:
+                names[text] = self._name(text, column)
+            except InputError as error:
+                raise InputError(f"{table.where(texts.index(text))}: {error}") from None
+        return [names[text] for text in texts]
+
+    def _name(self, text: str, column: str) -> str:
         if _MISSING.fullmatch(text):
-            where, fault = table.where(texts.index(text)), repr(text) if text else "empty"
-            raise InputError(f"{where}: the {column} is {fault}. Name a node, or delete the row.")
-        # Names that look the same must be the same node.
-        tidied[text] = " ".join(unicodedata.normalize("NFC", text).split())
-    return [tidied[text] for text in texts]
+            fault = repr(text) if text else "empty"
+            raise InputError(f"the {column} is {fault}. Name a node, or delete the row.")
+        name = tidy_name(text)
+        if self._letter_case == "keep":
+            return name
+        first = self._first_seen.setdefault(name.casefold(), name)
+        if first != name and self._letter_case is None:
+            raise InputError(
+                f"{name!r} and {first!r} differ only in letter case. If they are one node, spell "
+                'them alike or give letter_case="ignore" (--letter-case ignore). '
+                'If they are two, give "keep".'
+            )
+        return first
 
 
 def _directions(table: Table) -> Any:
@@ -127,7 +149,7 @@ def _find_cost_column(table: Table) -> None:
         )
 
 
-def _read_points(file: FilePath) -> dict[str, LatLon | XY]:
+def _read_points(file: FilePath, spellings: _Spellings) -> dict[str, LatLon | XY]:
     axes = {
         "latitude": ["lat", "latitude"],
         "longitude": ["lon", "longitude", "lng", "long"],
@@ -144,7 +166,7 @@ def _read_points(file: FilePath) -> dict[str, LatLon | XY]:
     else:
         raise InputError(f"{file} needs the columns lat and lon, or x and y.")
     placed: dict[str, LatLon | XY] = {}
-    for row, (name, point) in enumerate(zip(_names(table, "node"), points, strict=True)):
+    for row, (name, point) in enumerate(zip(spellings.names(table, "node"), points, strict=True)):
         if placed.setdefault(name, point) != point:
             raise InputError(f"{table.where(row)}: node {name!r} already has another place.")
     return placed

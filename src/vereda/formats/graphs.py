@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vereda.core.checks import one_of
 from vereda.core.errors import InputError
 from vereda.formats.saved import is_saved, open_saved
 from vereda.storage.atomic import FilePath
@@ -22,7 +23,7 @@ _FORMATS = {
     ".json": "geojson",
 }
 _OPTIONS = {
-    "table": ("coordinates", "weight", "directed", "source", "target"),
+    "table": ("coordinates", "weight", "directed", "source", "target", "letter_case"),
     "dimacs": ("coordinates", "directed"),
     "graphml": ("weight", "directed"),
     "geojson": ("weight", "directed"),
@@ -38,6 +39,7 @@ def read_graph(
     directed: bool | None = None,
     source: str | None = None,
     target: str | None = None,
+    letter_case: str | None = None,
 ) -> "Graph":
     """A graph from a CSV edge list, DIMACS, GraphML or GeoJSON lines, gzipped or not.
 
@@ -46,6 +48,8 @@ def read_graph(
         weight: the column, attribute or property that holds costs; None for a cost of 1.
         directed: overrides the file. False opens every edge both ways, and True only as written.
         source, target: the titles of an edge list's two node columns, if they are unusual.
+        letter_case: if an edge list has names such as `Luz` and `LUZ`, `"keep"` makes them two
+            nodes and `"ignore"` one.
     """
     from vereda.graph.edges import is_two_way
     from vereda.graph.graph import Graph
@@ -56,19 +60,22 @@ def read_graph(
             f"Cannot tell the format of {file} from its name. A graph's file ends in one of "
             f"{', '.join(_FORMATS)}, with or without .gz. For OpenStreetMap, use read_roads."
         )
-    given = {"coordinates": coordinates, "directed": directed, "source": source, "target": target}
-    for option, value in (*given.items(), ("weight", weight)):
+    of_tables = {"source": source, "target": target, "letter_case": letter_case}
+    given = {"coordinates": coordinates, "directed": directed, "weight": weight, **of_tables}
+    for option, value in given.items():
         if value != ("auto" if option == "weight" else None) and option not in _OPTIONS[kind]:
             raise InputError(f"{option}={value!r} does not apply to {file}. Leave it out.")
     if not (weight is None or isinstance(weight, str)):
         raise InputError(f"weight={weight!r} must be the name of a column or attribute, or None.")
+    if letter_case is not None:
+        one_of("letter_case", letter_case, ("keep", "ignore"))
     two_way = None if directed is None else is_two_way(directed)
 
     if kind == "saved":
         if not isinstance(space := open_saved(file), Graph):
             raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
         return space
-    edges = _read_edges(kind, file, coordinates, weight, source, target)
+    edges = _read_edges(kind, file, coordinates, weight, of_tables)
     if directed and edges.two_way is True:
         raise InputError(f"The edges of {file} have no direction. Leave out directed=True.")
     return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
@@ -88,14 +95,13 @@ def _read_edges(
     file: FilePath,
     coordinates: FilePath | None,
     weight: str | None,
-    source: str | None,
-    target: str | None,
+    of_tables: dict[str, str | None],
 ) -> "Edges":
     from vereda.formats import dimacs, edge_list, geojson_lines, graphml
 
     match kind:
         case "table":
-            return edge_list.read_edges(file, coordinates, weight, source, target)
+            return edge_list.read_edges(file, coordinates, weight, **of_tables)
         case "dimacs":
             return dimacs.read_edges(file, coordinates)
         case "graphml":

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
 from vereda.formats.numerals import readings
-from vereda.formats.table import Table, plain_title, read_table
+from vereda.formats.table import Dialect, Table, plain_title, read_table
 from vereda.storage.atomic import FilePath
 
 _NAME = {"name": ["name", "label", "place", "id", "nome", "nombre", "nom"]}
@@ -23,8 +23,11 @@ _SEPARATORS = (r"\s*;\s*", r"\s*,\s+", r"\s+,\s*", r"\s+", ",")
 
 
 class Places(NamedTuple):
+    """The rows of a file of places: each one's label, and where it is."""
+
     names: list[str]
     places: list[Any]
+    dialect: Dialect
 
 
 def parse_lat_lon(text: str, option: str) -> LatLon:
@@ -38,8 +41,12 @@ def parse_lat_lon(text: str, option: str) -> LatLon:
     raise InputError(f"{option} {text!r} must be LAT,LON in degrees, such as -30.03,-51.22.")
 
 
-def read_points(file: FilePath, check: Callable[[LatLon], object]) -> Places:
-    """Latitudes and longitudes. What `check` raises is blamed on its row."""
+def read_points(file: FilePath, check: Callable[[LatLon], object] = lambda point: None) -> Places:
+    """The `names` and `places` in a CSV file with columns of latitude and longitude.
+
+    Args:
+        check: called with each point, such as `roads.snap`. What it raises is blamed on the row.
+    """
     table = read_table(file, _DEGREES, _NAME)
     columns = (table.numbers(column, thousands=False) for column in _DEGREES)
     return _places(table, list(map(LatLon, *columns)), check)
@@ -57,7 +64,7 @@ def read_cells(file: FilePath, check: Callable[[Any], object], has_frame: bool) 
 def read_nodes(file: FilePath, find: Callable[[str], Any]) -> Places:
     """Nodes by name. `find` turns the text into the graph's own name."""
     table = read_table(file, _NODE, {"name": ["name", "label", "node", "id", "osmid"]})
-    return Places(_names(table), _each_row(table, table.texts("node"), find))
+    return Places(_names(table), _each_row(table, table.texts("node"), find), table.dialect)
 
 
 def _whole(value: float) -> float:
@@ -66,7 +73,7 @@ def _whole(value: float) -> float:
 
 def _places(table: Table, places: list[Any], check: Callable[[Any], object]) -> Places:
     _each_row(table, places, check)
-    return Places(_names(table), places)
+    return Places(_names(table), places, table.dialect)
 
 
 def _names(table: Table) -> list[str]:

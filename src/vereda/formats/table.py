@@ -2,12 +2,14 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MEGABYTE, read_text
@@ -24,6 +26,13 @@ _HEADER_WITHIN_ROWS = 50
 # A file with semicolons comes from a country with decimal commas, unless someone typed it.
 _USUAL_DECIMAL_MARK = {";": ","}
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_TOTAL = re.compile(r"(grand|sub)?tota(l|ls|is|les?)(geral|general)?|sum|soma|suma|summe|somme")
+_ROUNDING_OF_A_TOTAL = 1e-3
+
+
+class Dialect(NamedTuple):
+    separator: str = ","
+    decimal_mark: str = "."
 
 
 @dataclass
@@ -48,6 +57,14 @@ class Table:
 
     def __contains__(self, column: str) -> bool:
         return column in self.columns
+
+    @property
+    def dialect(self) -> Dialect:
+        """How to write a table for the spreadsheet that saved this one."""
+        if self.separator != ";":
+            return Dialect()
+        meanings = (readings(text) for column in self.columns for text in self.texts(column))
+        return Dialect(";", "." if any(list(marks) == ["."] for marks in meanings) else ",")
 
     def where(self, row: int) -> str:
         """The start of a message about a row."""
@@ -96,7 +113,8 @@ def read_table(
 ) -> Table:
     """Read the rows below the first one that has a title for every `required` column.
 
-    Titles match whatever their case, accents, punctuation and units in brackets.
+    Titles match whatever their case, accents, punctuation and units in brackets. A last row of
+    totals is left out.
 
     Args:
         by_place: if there is no header and the first row ends in a number, take the required
@@ -113,23 +131,26 @@ def read_table(
                 continue
             if all(_place(titles, cells) is not None for titles in required.values()):
                 columns = _columns(f"{file}, line {line}", wanted, cells)
-                return _filled(Table(file, separator, cells, columns), text, line + 1, len(cells))
+                table = _filled(Table(file, separator, cells, columns), text, line + 1, len(cells))
+                return _without_totals(table, required)
     # Semicolons first: with no header to go by, a comma may be a decimal mark.
     for separator in (";", "\t", "|", ",", " ") if by_place else ():
         line, cells = next((row for row in tops[separator] if not _is_remark(row[1])), (0, []))
         if len(required) <= len(cells) <= len(wanted) and readings(cells[-1]):
             columns = dict(zip(wanted, range(len(cells)), strict=False))
-            return _filled(Table(file, separator, [], columns), text, line, len(cells))
+            table = _filled(Table(file, separator, [], columns), text, line, len(cells))
+            return _without_totals(table, required)
     choices = "; ".join(" or ".join(titles[:3]) for titles in required.values())
     first_line = text.lstrip()[:80].splitlines()[:1]
     found = f"It begins {first_line[0]!r}" if first_line else "It is empty"
     raise InputError(f"{file} needs a header row with these columns: {choices}. {found}.")
 
 
-def table_text(rows: Iterable[Iterable[object]]) -> str:
+def table_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """Rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     stream = io.StringIO()
-    csv.writer(stream).writerows([_defused(cell) for cell in row] for row in rows)
+    writer = csv.writer(stream, delimiter=separator)
+    writer.writerows([_defused(cell) for cell in row] for row in rows)
     return stream.getvalue()
 
 
@@ -186,6 +207,28 @@ def _columns(where: str, wanted: Titles, header: list[str]) -> dict[str, int]:
 
 def _is_remark(cells: list[str]) -> bool:
     return re.match(r"[#%](\s|$)", cells[0]) is not None
+
+
+def _without_totals(table: Table, required: Titles) -> Table:
+    """Total is also a real place's name, so the row must lack a needed cell or else add up."""
+    last = table.rows[-1] if len(table) > 1 else []
+    label = next((cell for cell in last if _TOTAL.fullmatch(plain_title(cell))), None)
+    if label is None:
+        return table
+    cells = {column: table.texts(column)[-1] for column in table.columns}
+    others = [column for column, cell in cells.items() if cell not in ("", label)]
+    adds_up = bool(others) and all(_ends_in_its_sum(table, column) for column in others)
+    if adds_up or not all(cells[column] for column in required):
+        del table.rows[-1], table.lines[-1]
+    return table
+
+
+def _ends_in_its_sum(table: Table, column: str) -> bool:
+    for thousands in (False, True):
+        with suppress(InputError):
+            *parts, total = table.numbers(column, thousands=thousands)
+            return math.isclose(sum(parts), total, rel_tol=_ROUNDING_OF_A_TOTAL)
+    return False
 
 
 def _filled(table: Table, text: str, first_line: int, width: int) -> Table:

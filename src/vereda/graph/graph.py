@@ -1,7 +1,9 @@
 """A graph with the caller's own node names."""
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Self, Unpack
 
 from numpy.typing import NDArray
@@ -159,6 +161,8 @@ class Graph(BatchSpace):
         try:
             first, second = map(float, text.strip("() ").split(","))
         except ValueError:
+            if len(alike := self._names_by_look.get(_look(text), [])) == 1:
+                return alike[0]
             raise self._not_a_node("node", text) from None
         if (first, second) in self:
             return self._names.array.item(self._id("node", (first, second)))
@@ -204,6 +208,14 @@ class Graph(BatchSpace):
             raise self._not_a_node(role, name)
         return node
 
+    @cached_property
+    def _names_by_look(self) -> dict[str, list[str]]:
+        alike: dict[str, list[str]] = {}
+        for name in self._names.array if self._names.array.dtype == object else ():
+            if isinstance(name, str):
+                alike.setdefault(_look(name), []).append(name)
+        return alike
+
     def _not_a_node(self, role: str, name: Any) -> InputError:
         if not len(self):
             advice = "The graph is empty."
@@ -213,3 +225,8 @@ class Graph(BatchSpace):
             first, last = self._names.array[[0, -1]].tolist()
             advice = f"Its {len(self):,} nodes have names such as {first!r} and {last!r}."
         return InputError(f"{role} {name!r} is not in the graph. {advice}")
+
+
+def _look(name: str) -> str:
+    """What is left of a name without its letter case and extra spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -10,6 +10,7 @@ import typer
 
 from vereda.cli import grid_options, options, spaces
 from vereda.cli.console import errors, print_json
+from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
     from vereda.formats.places import Places
@@ -49,6 +50,7 @@ def command(
     coordinates: spaces.CoordinatesOption = None,
     cost: spaces.CostOption = None,
     undirected: spaces.UndirectedOption = False,
+    letter_case: spaces.LetterCaseOption = None,
     moves: grid_options.MovesOption = None,
     corner_cutting: grid_options.CornerCuttingOption = None,
     stagger: grid_options.StaggerOption = None,
@@ -61,6 +63,8 @@ def command(
     from vereda.batch.cluster import connect
     from vereda.batch.space import check_matrix_size
 
+    if scheduler and workers is not None:
+        raise InputError("Give --workers for threads here, or --scheduler for a cluster, not both.")
     spaces.refuse_overwrite(out, file, points, targets, profile, coordinates)
     space = spaces.open_space(
         file,
@@ -71,6 +75,7 @@ def command(
         coordinates=coordinates,
         cost=cost,
         undirected=undirected,
+        letter_case=letter_case,
         moves=moves,
         corner_cutting=corner_cutting,
         stagger=stagger,
@@ -89,7 +94,7 @@ def command(
 
     unit = _UNITS[space.optimize] if spaces.kind_of(space) == "roads" else "cost"
     if out or not as_json:
-        _write_csv([unit, *columns.names], rows.names, costs, out)
+        _write_csv([unit, *columns.names], rows, costs, out)
     if as_json:
         strict = [[c if c < math.inf else None for c in row] for row in costs.tolist()]
         print_json({"unit": unit, "sources": rows.names, "targets": columns.names, "costs": strict})
@@ -111,13 +116,16 @@ def _read_places(space: Any, file: Path) -> "Places":
             )
 
 
-def _write_csv(header: list[str], names: list[str], costs: Any, file: Path | None) -> None:
-    from vereda.formats.table import table_text
+def _write_csv(header: list[str], rows: "Places", costs: Any, file: Path | None) -> None:
+    from vereda.formats.table import Dialect, table_text
     from vereda.storage.atomic import write_atomically
 
+    # A file goes back to the spreadsheet that the points came from, and a pipe to a program.
+    separator, mark = rows.dialect if file else Dialect()
     with write_atomically(file) if file else nullcontext(sys.stdout.buffer) as stream:
         # Without a byte-order mark, Excel misreads accents.
-        stream.write(table_text([header]).encode("utf-8-sig" if file else "utf-8"))
-        for name, row in zip(names, costs, strict=True):
+        stream.write(table_text([header], separator).encode("utf-8-sig" if file else "utf-8"))
+        for name, row in zip(rows.names, costs, strict=True):
             # Twelve digits hide the rounding that depends on the order of a sum.
-            stream.write(table_text([[name, *(f"{c:.12g}" for c in row.tolist())]]).encode())
+            cells = (f"{cost:.12g}".replace(".", mark) for cost in row.tolist())
+            stream.write(table_text([[name, *cells]], separator).encode())

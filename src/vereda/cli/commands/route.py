@@ -43,6 +43,7 @@ def command(
     coordinates: spaces.CoordinatesOption = None,
     cost: spaces.CostOption = None,
     undirected: spaces.UndirectedOption = False,
+    letter_case: spaces.LetterCaseOption = None,
     algorithm: options.AlgorithmOption = "auto",
     heuristic: options.HeuristicOption = None,
     weight: options.WeightOption = None,
@@ -87,6 +88,7 @@ def command(
         coordinates=coordinates,
         cost=cost,
         undirected=undirected,
+        letter_case=letter_case,
     )
     if spaces.kind_of(space) == "roads":
         ends = parse_lat_lon(start, "--from"), parse_lat_lon(goal, "--to")
