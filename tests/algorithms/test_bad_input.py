@@ -115,3 +115,15 @@ def test_the_other_entry_points_check_at_once():
         vereda.check_heuristic(0, 9, onward, abs, limit=0)
     with pytest.raises(InputError, match="returned nan"):
         vereda.check_heuristic(0, 9, onward, lambda n: math.nan, limit=5)
+
+
+@pytest.mark.parametrize("call", [vereda.find_path, vereda.search, vereda.check_heuristic])
+def test_a_heuristic_of_two_states_is_told_how_to_take_one(call):
+    with pytest.raises(InputError, match=r"heuristic=lambda state: your_function\(state, goal\)"):
+        call(0, 0, lambda state: [], heuristic=lambda state, goal: 0)
+    assert call(0, 0, lambda state: [], heuristic=lambda state, goal=0: 0)
+
+
+def test_a_domain_in_place_of_its_problem():
+    with pytest.raises(InputError, match=r"Grid's \.problem"):
+        vereda.search(vereda.Grid.from_text("S.G"))

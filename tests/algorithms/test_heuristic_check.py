@@ -83,3 +83,12 @@ def test_a_space_that_just_fits_is_complete():
     problem = Problem("S", None, DIAMOND.successors, is_goal="G".__eq__, heuristic=lambda s: 0)
     assert vereda.check_heuristic(problem, limit=4).admissible is True
     assert vereda.check_heuristic(problem, limit=3).admissible is None
+
+
+def test_a_report_is_truthy_only_when_it_proves_admissibility():
+    def onward(number):
+        return [(number + 1, 1)] if number < 9 else []
+
+    assert vereda.check_heuristic(0, 9, onward, lambda number: 9 - number)
+    assert not vereda.check_heuristic(0, 9, onward, lambda number: 99)
+    assert not vereda.check_heuristic(0, 9, onward, lambda number: 0, limit=3)

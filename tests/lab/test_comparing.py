@@ -50,7 +50,9 @@ def test_overestimates_are_named_and_marked(user):
     user.choose(f"{LANE(1)} [data-part=heuristic]", "manhattan")
     assert_lane(user, 1, grid, heuristic="manhattan")
     # With diagonals, Manhattan is too high everywhere but on the goal's row and column.
-    assert user.text(f"{LANE(1)} .warning").endswith(f"Cells marked: {4 * 5}.")
+    assert user.text(f"{LANE(1)} .warning").endswith(f"Cells marked ×: {4 * 5}.")
+    assert "at (4, 0) it says 9 where 6.657 remains" in user.text(f"{LANE(1)} .warning")
+    assert user.page.is_visible("#legend-over")
     assert "guaranteed" not in user.text(f"{LANE(1)} .verdict")
     assert user.text(f"{LANE(2)} .warning") == ""
     cross = {"down": 0.5, "across": 0.83}
@@ -60,3 +62,14 @@ def test_overestimates_are_named_and_marked(user):
     assert user.colour((0, 0), **cross) == unmarked
     user.choose("#moves", 4)
     assert user.text(f"{LANE(1)} .warning") == ""
+
+
+def test_a_refusal_and_a_caption_speak_in_the_pages_terms(user):
+    searches = SearchChoice(), SearchChoice("jps"), SearchChoice("astar", "manhattan", 2)
+    user.open_grid(vereda.Grid.from_text("S.3\n..G"), *searches)
+    user.tab("compare")
+    assert user.text(f"{LANE(1)} .verdict").endswith("to cost the same.")
+    caption = user.page.evaluate(
+        "async () => (await import('./js/views/compare.js')).compare.boards[1].caption"
+    )
+    assert caption.startswith("A* (Manhattan, weight 2): cost ")

@@ -7,6 +7,7 @@ import pytest
 import vereda
 from tests.lab.user import about
 from vereda.grid.generate import generate_grid
+from vereda.lab import limits
 from vereda.lab.robots import Trip
 
 
@@ -64,3 +65,16 @@ def test_dropping_walls_in_the_robots_way(user):
     assert user.number("#robot-repair", "cost") == 10
     user.click("#robot-restart")
     assert user.number("#robot-repair", "cost") == 11
+
+
+def test_a_plan_that_runs_out_of_budget_says_so_and_carries_on(user, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EXPANSIONS", 8)
+    user.choose("#example", "open-field")
+    user.tab("robot")
+    assert "budget ran out after 8 expansions" in user.text("#robot-status")
+    for planner in ("repair", "afresh"):
+        assert user.number(f"#robot-{planner}", "last") == 8
+        assert user.text(f"#robot-{planner} [data-part=cost]") == "Over budget"
+    user.choose("#robot-speed", 200)
+    user.click("#drive")
+    user.page.wait_for_selector("#robot-status:text('Arrived. Moves: 11.')")

@@ -37,6 +37,15 @@ def test_korfs_hundred_solve_at_their_published_lengths(korf):
     assert file_of(layout_and_views(puzzle._frame)[0]).stat().st_size <= 64_000_000
 
 
+@pytest.mark.parametrize("heuristic", [None, "pattern_database"])
+def test_the_default_goal_takes_the_same_work_as_korfs(korf, heuristic):
+    blank_first, blank_last = SlidingPuzzle(4, 4, goal=range(16)), SlidingPuzzle(4, 4)
+    for board, _ in korf[:10]:
+        turned = [-tile % 16 for tile in reversed(board)]
+        expected = blank_first.solve(board, heuristic=heuristic).generated
+        assert blank_last.solve(turned, heuristic=heuristic).generated == expected
+
+
 def test_a_turned_and_relabelled_goal_gets_the_same_fast_databases(korf):
     labels = np.array([0, *random.Random(1).sample(range(1, 16), 15)])
     board, length = korf[0]

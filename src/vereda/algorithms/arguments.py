@@ -21,6 +21,8 @@ def as_problem(
 ) -> Problem:
     """`start` may be a whole Problem; the functions given beside it then replace its own."""
     if not isinstance(start, Problem):
+        if successors is None and hasattr(start, "problem"):
+            raise InputError(f"Pass the {type(start).__name__}'s .problem(...) in its place.")
         if successors is None:
             raise InputError("successors is missing. Pass a function that yields (state, cost).")
         problem = Problem(start, goal, successors, is_goal, predecessors)

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from numbers import Number
+from types import FunctionType
 from typing import Any
 
 from vereda.core.errors import InputError
@@ -32,6 +33,15 @@ def require_hashable(name: str, state: object) -> None:
 def require_function(name: str, value: object) -> None:
     if not callable(value):
         raise InputError(f"{name}={show(value)} must be a function that takes a state.")
+    if isinstance(value, FunctionType):  # inspect.signature would cost more than a short search
+        code = value.__code__
+        required = code.co_varnames[: code.co_argcount - len(value.__defaults__ or ())]
+        if len(required) > 1:
+            rest = ", ".join(required[1:])
+            raise InputError(
+                f"{name} takes ({', '.join(required)}), but is called with one state. "
+                f"Wrap it: {name}=lambda state: your_function(state, {rest})."
+            )
 
 
 def goal_test(problem: Problem) -> Callable[[Any], bool]:

@@ -24,7 +24,8 @@ class Inconsistency(NamedTuple):
 
 @dataclass(frozen=True)
 class HeuristicReport:
-    """
+    """Truthy when the heuristic is proven admissible.
+
     Attributes:
         admissible: whether no estimate exceeds the true cost to a goal; None if undecided.
         consistent: whether no step lowers the estimate by more than it costs, and no goal has an
@@ -50,6 +51,9 @@ class HeuristicReport:
     @property
     def worst_edge(self) -> tuple[Any, Any] | None:
         return None if self.inconsistency is None else self.inconsistency[:2]
+
+    def __bool__(self) -> bool:
+        return self.admissible is True
 
     def __str__(self) -> str:
         covered = "all" if self.complete else "only the first"

@@ -8,9 +8,10 @@ import numpy as np
 
 from vereda.core.checks import whole_number
 from vereda.core.errors import InputError
-from vereda.core.result import Result
+from vereda.core.result import Result, Status
 from vereda.core.trace import EventKind
 from vereda.grid.grid import Grid
+from vereda.lab import limits
 from vereda.lab.scenes import flat_cells, from_page
 from vereda.lab.wire import Message, field
 
@@ -35,6 +36,7 @@ class Trip:
         self._map = Grid.from_costs(self._belief.copy(), **vars(world.rules))
         self._planner = self._map.replanner(self.position, self.goal)
         self._ahead: list[Cell] | None = None
+        self._is_plan_unfinished = False
 
     def change_world(self, world: Grid) -> None:
         if world.shape != self._truth.shape:
@@ -52,7 +54,8 @@ class Trip:
             self._planner.move_to(self.position)
             visited.append(self.position)
             news = self._sense() if self.position != self.goal else {}
-        plan = self._plan(news) if news or self._ahead is None else None
+        needs_plan = news or self._ahead is None or self._is_plan_unfinished
+        plan = self._plan(news) if needs_plan else None
         route = [self.position, *self._ahead] if self._ahead else []
         return {
             "visited": flat_cells(self._map, visited),
@@ -79,8 +82,15 @@ class Trip:
         for cell, cost in news.items():
             self._belief[cell] = cost
         self._map.update(news)
-        repair = self._planner.plan(trace=True)
-        afresh = self._map.find_path(self.position, self.goal, algorithm="astar", trace=True)
+        repair = self._planner.plan(trace=True, max_expansions=limits.MAX_EXPANSIONS)
+        afresh = self._map.find_path(
+            self.position,
+            self.goal,
+            algorithm="astar",
+            max_expansions=limits.MAX_EXPANSIONS,
+            trace=True,
+        )
+        self._is_plan_unfinished = repair.status is Status.STOPPED
         self._ahead = [(row, col) for row, col in repair.path[1:].tolist()]
         return {
             "repair": self._work(repair),
@@ -94,6 +104,7 @@ class Trip:
         return {
             "expanded": result.expanded,
             "cost": result.cost if result else None,
+            "stopped": result.status is Status.STOPPED,
             "cells": flat_cells(self._map, np.column_stack([taken["row"], taken["col"]])),
         }
 

@@ -1,5 +1,6 @@
 """Running the page's searches in the library, with their traces."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -39,17 +40,39 @@ def _run(grid: Grid, choice: SearchChoice) -> Message:
             trace=True,
         )
     except InputError as error:
-        return {"refusal": str(error)}
+        return {"refusal": _without_keyword_advice(str(error))}
     run = {
         "result": summary(result),
         "path": flat_cells(grid, result.path),
         "trace": _columns(result.trace, grid.shape[1]),
     }
     if choice.heuristic is not None and "heuristic" in algorithm.options:
-        is_over = grid.overestimates(grid.goal, choice.heuristic)
-        if is_over.any():
-            run.update(overestimates=is_over.astype(np.uint8), overestimated=int(is_over.sum()))
+        run.update(_overestimates(grid, choice.heuristic))
     return run
+
+
+def _without_keyword_advice(message: str) -> str:
+    """A refusal gives its reason first. What to pass instead means nothing beside a menu."""
+    reason, *advice = re.split(r"(?<=\.) ", message)
+    return " ".join([reason, *(each for each in advice if not re.search(r"\w=", each))])
+
+
+def _overestimates(grid: Grid, heuristic: str) -> Message:
+    """The cells to mark, and the worst of them as evidence."""
+    is_over = grid.overestimates(grid.goal, heuristic)
+    worst = grid.check_heuristic(grid.goal, heuristic).overestimate if is_over.any() else None
+    if worst is None:
+        return {}
+    row, col = worst.state
+    evidence = {
+        "cell": row * grid.shape[1] + col,
+        "estimate": worst.estimate,
+        "truth": worst.true_cost,
+    }
+    return {
+        "overestimates": is_over.astype(np.uint8),
+        "warning": {"count": int(is_over.sum()), **evidence},
+    }
 
 
 def _columns(trace: Any, cols: int) -> Message:

@@ -1,14 +1,16 @@
 """IDA* over the compiled pass, which can be paused and given a better heuristic midway."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from vereda.puzzle.budget import Budget, OverBudgetError
-from vereda.puzzle.estimators import measure
+from vereda.puzzle.estimators import Integers, measure
 from vereda.puzzle.frame import BLANK, Board, Frame
 from vereda.puzzle.heuristics import integers, make_estimator, neighbour_table
 from vereda.puzzle.ida_kernel import EXHAUSTED, FOUND, NO_LIMIT, Descent, Limits, descend
+from vereda.puzzle.patterns import MAX_DATABASE_CELLS, layout_and_views
 
 _SLICE = 1 << 18
 _MAX_WEIGHT = 10  # more would only deepen the stack; less than was asked keeps the bound
@@ -73,5 +75,20 @@ class Deepening:
         self._depth = 0
         blanks, choices = integers(2, self.threshold + 1)
         blanks[0] = self._start.index(BLANK)
-        self._descent = Descent(neighbour_table(self._frame), board, blanks, choices)
+        self._descent = Descent(_move_order(self._frame), board, blanks, choices)
         self._budget.spend(0, 1)
+
+
+@lru_cache(maxsize=32)
+def _move_order(frame: Frame) -> Integers:
+    """The neighbour table, ordered as on the databases' board.
+
+    The order decides how soon the last pass meets a solution. This one turns with the goal, so a
+    puzzle takes the same work with its blank last as with its blank first.
+    """
+    table = neighbour_table(frame).copy()
+    if frame.cells <= MAX_DATABASE_CELLS:
+        _, (view, *_) = layout_and_views(frame)
+        for row, cells in zip(table, frame.neighbours, strict=True):
+            row[: len(cells)] = sorted(cells, key=view.__getitem__)
+    return table

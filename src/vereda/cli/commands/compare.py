@@ -2,28 +2,30 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich import box
-from rich.table import Table
 
 from vereda.cli import grid_options as on_grid
-from vereda.cli import options, summary
-from vereda.cli.console import NO_PATH, output, print_json
+from vereda.cli import options
+from vereda.cli.comparison import Comparison, Entrant
+from vereda.cli.console import NO_PATH, print_json
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
 from vereda.core.progress import report
-from vereda.core.result import Result, Status
+from vereda.core.result import Guarantee, Result
 
 if TYPE_CHECKING:
+    from vereda.algorithms.heuristic_report import HeuristicReport
     from vereda.cli.grid_query import Query
 
 DEFAULT_MAX_NODES = 10_000
 # A search this short is run again, so that its time holds no loading or table building.
 _REPEAT_BELOW_SECONDS = 1.0
 _QUIET_CELLS = 1000
+_MAX_CHECKED_CELLS = 2048**2  # checking a heuristic visits every cell
 
 AlgorithmsOption = Annotated[
     list[str] | None,
@@ -32,6 +34,15 @@ AlgorithmsOption = Annotated[
         "-a",
         metavar="NAMES",
         help=f"Some of: auto, {', '.join(CATALOGUE)}. By default all but auto.",
+        rich_help_panel="Search",
+    ),
+]
+HeuristicsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--heuristic",
+        metavar="NAMES",
+        help="One or more to try, and to check. The default never overestimates.",
         rich_help_panel="Search",
     ),
 ]
@@ -44,7 +55,7 @@ def command(
     start_xy: on_grid.FromXyOption = None,
     goal_xy: on_grid.ToXyOption = None,
     algorithms: AlgorithmsOption = None,
-    heuristic: options.HeuristicOption = None,
+    heuristics: HeuristicsOption = None,
     weight: options.WeightOption = None,
     max_expansions: options.MaxExpansionsOption = None,
     time_limit: options.TimeLimitOption = None,
@@ -71,45 +82,62 @@ def command(
     arguments = dict(locals())
     from vereda.cli.grid_query import read_query
 
-    names = _names(algorithms)
+    names, estimates = _names(algorithms), _listed(heuristics)
     query = read_query(arguments)
     # Bad ends or options are the user's to mend, unlike an algorithm that does not apply.
-    query.find_path(
-        algorithm="astar",
-        heuristic=_keywords("astar", arguments)["heuristic"],
-        weight=weight,
-        max_expansions=0,
-    )
-    results: dict[str, Result] = {}
-    skipped: dict[str, str] = {}
-    for index, name in enumerate(names):
+    for name, estimate in _entrants("astar", estimates):
+        query.find_path(algorithm=name, heuristic=estimate, weight=weight, max_expansions=0)
+    entrants = [each for name in names for each in _entrants(name, estimates)]
+    comparison = Comparison()
+    for index, entrant in enumerate(entrants):
         try:
-            results[name] = _run(query, _keywords(name, arguments))
+            comparison.results[entrant] = _run(query, _keywords(entrant, arguments))
         except InputError as refusal:
-            skipped[name] = str(refusal)
+            comparison.skipped[entrant] = str(refusal)
         if math.prod(query.grid.shape) > _QUIET_CELLS:
-            report("Comparing", index + 1, len(names))
-    if not results:
-        raise InputError(skipped[names[0]])
+            report("Comparing", index + 1, len(entrants))
+    if not comparison.results:
+        raise InputError(comparison.skipped[entrants[0]])
+    if any(comparison.results.values()):
+        comparison.optimum = _optimum(query, comparison.results.values(), arguments)
+        comparison.checks = _checks(query, estimates)
     if as_json:
-        print_json({"results": [each.to_dict() for each in results.values()], "skipped": skipped})
+        print_json(comparison.to_dict())
     else:
-        _print_table(map_file, results, skipped)
-    if not any(results.values()):
+        comparison.show(map_file)
+    if not any(comparison.results.values()):
         raise typer.Exit(NO_PATH)
 
 
+def _listed(given: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"[^,\s]+", ",".join(given or []).lower())))
+
+
 def _names(given: list[str] | None) -> list[str]:
-    names = re.findall(r"[^,\s]+", ",".join(given or []).lower()) or list(CATALOGUE)
-    return [one_of("algorithm", name, ["auto", *CATALOGUE]) for name in dict.fromkeys(names)]
+    """Names may be written as in the table, such as A* and IDA*."""
+    by_title = {entry.title.lower(): name for name, entry in CATALOGUE.items()}
+    parts = [part.strip() for part in ",".join(given or []).lower().split(",")]
+    words = _listed([by_title.get(part, part) for part in parts]) or list(CATALOGUE)
+    names = dict.fromkeys(by_title.get(word, word) for word in words)
+    return [one_of("algorithm", name, ["auto", *CATALOGUE]) for name in names]
 
 
-def _keywords(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+def _options_of(name: str) -> tuple[str, ...]:
+    return CATALOGUE[name].options if name in CATALOGUE else ()
+
+
+def _entrants(name: str, heuristics: list[str]) -> list[Entrant]:
+    if heuristics and "heuristic" in _options_of(name):
+        return [Entrant(name, heuristic) for heuristic in heuristics]
+    return [Entrant(name, None)]
+
+
+def _keywords(entrant: Entrant, arguments: dict[str, Any]) -> dict[str, Any]:
     """The options that this algorithm takes."""
-    taken = CATALOGUE[name].options if name in CATALOGUE else ()
-    wanted = [option for option in ("heuristic", "weight", "max_nodes") if option in taken]
+    name, heuristic = entrant
+    wanted = [option for option in ("weight", "max_nodes") if option in _options_of(name)]
     given = {option: arguments[option] for option in (*wanted, "max_expansions", "time_limit")}
-    return dict(options.search_keywords(name, **given))
+    return dict(options.search_keywords(name, heuristic=heuristic, **given))
 
 
 def _run(query: "Query", keywords: dict[str, Any]) -> Result:
@@ -119,37 +147,14 @@ def _run(query: "Query", keywords: dict[str, Any]) -> Result:
     return query.find_path(**keywords) if result.seconds < _REPEAT_BELOW_SECONDS else result
 
 
-def _print_table(map_file: str, results: dict[str, Result], skipped: dict[str, str]) -> None:
-    from vereda.formats.builtin import BUILTIN_MAPS
-    from vereda.formats.grids import is_builtin
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Algorithm")
-    for heading in ("Cost", "Expanded", "Time"):
-        table.add_column(heading, justify="right")
-    table.add_column("Guarantee")
-    for name, result in results.items():
-        title = summary.algorithm_title(result.algorithm)
-        table.add_row(
-            f"auto: {title}" if name == "auto" else title,
-            summary.format_cost(result.cost) if result else "-",
-            f"{result.expanded:,}",
-            summary.format_seconds(result.seconds),
-            _verdict(result),
-        )
-    output.print(table)
-    # A refusal gives its reason first, and then advice that is meant for a single search.
-    notes = [f"Skipped {name}: {why.split('. ')[0].rstrip('.')}." for name, why in skipped.items()]
-    if is_builtin(map_file):
-        notes.append(BUILTIN_MAPS[map_file].notice)
-    if notes:
-        output.print("\n" + "\n".join(notes))
+def _optimum(query: "Query", results: Iterable[Result], arguments: dict[str, Any]) -> float | None:
+    """The cost of a cheapest path, unless the budget is too small to find it."""
+    proven = [result for result in results if result and result.guarantee is Guarantee.OPTIMAL]
+    best = proven[0] if proven else query.find_path(**_keywords(Entrant("auto", None), arguments))
+    return best.cost if best else None
 
 
-def _verdict(result: Result) -> str:
-    if result.status is Status.STOPPED:
-        return f"stopped by {summary.flag_for(result.reason or 'budget')}"
-    if not result:
-        return "no path"
-    is_any_angle = result.algorithm == "theta"
-    return "any angle, no guarantee" if is_any_angle else summary.describe_guarantee(result)
+def _checks(query: "Query", heuristics: list[str]) -> dict[str, "HeuristicReport"]:
+    if len(query.goals) > 1 or math.prod(query.grid.shape) > _MAX_CHECKED_CELLS:
+        return {}
+    return {name: query.grid.check_heuristic(query.goals[0], name) for name in heuristics}

@@ -6,16 +6,20 @@ import { scene, WALL } from "../map/scene.js";
 import { t } from "../text/language.js";
 import { NONE } from "./replay.js";
 
+export const ARROWS_FROM = 22; // pixels a cell
+
 export function drawCrosses({ context, size, centreOf, eachVisibleCell }, isMarked) {
-  const arm = Math.max(1.25, Math.min(size * 0.16, 3.5));
-  const aside = size >= NUMBERS_FROM ? size * 0.33 : 0;
+  // Clear of the arrow in the middle, and of the numbers in the corners.
+  const aside = size >= ARROWS_FROM ? size * 0.33 : 0;
+  const raised = size < NUMBERS_FROM ? aside : 0;
+  const arm = Math.max(1.25, Math.min(size * (aside ? 0.1 : 0.16), 3.5));
   context.beginPath();
   eachVisibleCell((cell) => {
     if (!isMarked[cell]) return;
     const [x, y] = centreOf(cell);
     for (const slant of [arm, -arm]) {
-      context.moveTo(x + aside - arm, y - slant);
-      context.lineTo(x + aside + arm, y + slant);
+      context.moveTo(x + aside - arm, y - raised - slant);
+      context.lineTo(x + aside + arm, y - raised + slant);
     }
   });
   context.strokeStyle = colours.over;

@@ -6,11 +6,10 @@ import { drawEnds, drawOutline, drawRoute, drawSelection, NUMBERS_FROM } from ".
 import { blend, colours, groundPixel, pixels, tinted } from "../board/palette.js";
 import { scene, WALL } from "../map/scene.js";
 import { selection } from "../map/tools.js";
-import { drawArrows, drawCrosses, drawNumbers } from "./annotations.js";
+import { ARROWS_FROM, drawArrows, drawCrosses, drawNumbers } from "./annotations.js";
 import { shownLayers } from "./legend.js";
 import { EXPANDED, FORGOTTEN, NONE } from "./replay.js";
 
-const ARROWS_FROM = 22; // pixels a cell
 const CROSSES_FROM = 6;
 const STRIPE_PIXELS = 2.5;
 

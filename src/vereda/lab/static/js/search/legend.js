@@ -14,7 +14,7 @@ scene.addEventListener("settle", () => {
 });
 
 export function showLegendFor(runs) {
-  byId("legend-over").hidden = !runs.some((run) => run?.overestimated);
+  byId("legend-over").hidden = !runs.some((run) => run?.overestimates);
   byId("legend-backward").hidden = !runs.some((run) => run?.replay?.isTwoSided);
   byId("legend-forgotten").hidden = !runs.some(
     (run) => run && algorithmNamed(run.search.algorithm).exponential,

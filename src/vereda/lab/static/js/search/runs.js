@@ -2,12 +2,21 @@
 
 import { ask, setup } from "../app/server.js";
 import { scene } from "../map/scene.js";
-import { titleOf } from "../text/language.js";
+import { format, t, titleOf } from "../text/language.js";
 import { Replay } from "./replay.js";
 
 export const algorithmNamed = (name) => setup.algorithms.find((each) => each.name === name);
 
 export const algorithmTitle = (name) => titleOf(`algorithm.${name}`, algorithmNamed(name).title);
+
+/** The algorithm, with the choices that set this search apart from another of its kind. */
+export function searchTitle({ algorithm, heuristic, weight }) {
+  const choices = [
+    heuristic && titleOf(`heuristic.${heuristic}`, heuristic),
+    weight > 1 && `${t("search.weight").toLowerCase()} ${format(weight)}`,
+  ].filter(Boolean);
+  return algorithmTitle(algorithm) + (choices.length ? ` (${choices.join(", ")})` : "");
+}
 
 /** A run is { search, rows, cols, refusal } or { search, rows, cols, result, replay, ... }. */
 export async function runSearches(searches) {

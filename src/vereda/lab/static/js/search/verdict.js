@@ -1,7 +1,7 @@
 // What a finished search achieved, in numbers and in words.
 
 import { setText } from "../app/dom.js";
-import { format, t } from "../text/language.js";
+import { cellName, format, t } from "../text/language.js";
 
 const SAME_COST = 1e-9;
 
@@ -20,11 +20,11 @@ export function showVerdict(parts, run, step) {
   const [tone, words] = verdictOf(run, step, gap);
   parts.verdict.dataset.tone = tone;
   setText(parts.verdict, words);
-  setText(
-    parts.warning,
-    run?.overestimated ? t("verdict.overestimates", { count: run.overestimated }) : "",
-  );
+  setText(parts.warning, run?.warning ? warningOf(run) : "");
 }
+
+const warningOf = ({ warning, cols }) =>
+  t("verdict.overestimates", { ...warning, cell: cellName(warning.cell, cols) });
 
 export function captionOf(title, run) {
   const { status, cost, expanded } = run?.result ?? {};

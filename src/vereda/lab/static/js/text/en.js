@@ -80,6 +80,7 @@ export default {
   "map.maze": "Small maze",
   "map.swamp": "Swamp",
   "map.corners": "Corners",
+  "map.overestimate": "A bad heuristic",
   "generate.title": "Generate a map",
   generate: "Generate",
   "generate.kind": "Kind",
@@ -146,7 +147,7 @@ export default {
   "verdict.lucky": "A cheapest path, this time.",
   "verdict.anyAngle": "Free angles beat the grid's best, {optimum}.",
   "verdict.noPromise": "This search promises nothing about cost.",
-  "verdict.bounded": "It promises at most {bound} times the optimum.",
+  "verdict.bounded": "This search promises at most {bound} times the optimum.",
   "verdict.unreachable": "No path leads to the goal.",
   "verdict.stopped.max_expansions":
     "The budget ran out after {count} expansions. A path may still exist.",
@@ -154,7 +155,7 @@ export default {
     "The time budget ran out after {count} expansions. A path may still exist.",
   "verdict.stopped.max_nodes": "The memory budget ran out: it is too small to hold a path.",
   "verdict.overestimates":
-    "Under these rules the heuristic overestimates, so the search can miss the cheapest path. Cells marked: {count}.",
+    "The heuristic overestimates: at {cell} it says {estimate} where {truth} remains. So the search can miss the cheapest path. Cells marked ×: {count}.",
 
   pseudocode: "Pseudocode",
   "code.weighted": "g + {weight}·h",
@@ -238,6 +239,8 @@ export default {
     "The robot knows only the walls that it has sensed. Press play, and draw new ones in its way.",
   "robot.underway": "On its way. Moves: {moves}. New plans: {plans}.",
   "robot.arrived": "Arrived. Moves: {moves}. New plans: {plans}.",
+  "robot.stopped": "The budget ran out after {count} expansions. Press Drive to go on planning.",
+  "robot.overBudget": "Over budget",
   "robot.stuck": "As far as the robot knows, no path is left. Erase a wall within its range.",
 
   "puzzle.tiles": "Tiles. Press one beside the blank to slide it.",

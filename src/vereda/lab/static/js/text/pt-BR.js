@@ -80,6 +80,7 @@ export default {
   "map.maze": "Labirinto pequeno",
   "map.swamp": "Pântano",
   "map.corners": "Quinas",
+  "map.overestimate": "Uma heurística ruim",
   "generate.title": "Gerar um mapa",
   generate: "Gerar",
   "generate.kind": "Tipo",
@@ -146,14 +147,14 @@ export default {
   "verdict.lucky": "Desta vez, um caminho de menor custo.",
   "verdict.anyAngle": "Ângulos livres superam o ótimo da grade, {optimum}.",
   "verdict.noPromise": "Esta busca nada promete sobre o custo.",
-  "verdict.bounded": "Ela promete no máximo {bound} vezes o ótimo.",
+  "verdict.bounded": "Esta busca promete no máximo {bound} vezes o ótimo.",
   "verdict.unreachable": "Nenhum caminho leva ao destino.",
   "verdict.stopped.max_expansions":
     "O orçamento acabou após {count} expansões. Ainda pode haver caminho.",
   "verdict.stopped.time_limit": "O tempo acabou após {count} expansões. Ainda pode haver caminho.",
   "verdict.stopped.max_nodes": "A memória acabou: ela é pequena demais para guardar um caminho.",
   "verdict.overestimates":
-    "Com estas regras a heurística superestima, e a busca pode perder o melhor caminho. Células marcadas: {count}.",
+    "A heurística superestima: em {cell} ela diz {estimate}, mas faltam {truth}. Por isso a busca pode perder o melhor caminho. Células com ×: {count}.",
 
   pseudocode: "Pseudocódigo",
   "code.weighted": "g + {weight}·h",
@@ -240,6 +241,9 @@ export default {
     "O robô só conhece as paredes que já detectou. Dê a partida e desenhe outras no caminho dele.",
   "robot.underway": "A caminho. Movimentos: {moves}. Novos planos: {plans}.",
   "robot.arrived": "Chegou. Movimentos: {moves}. Novos planos: {plans}.",
+  "robot.stopped":
+    "O orçamento acabou após {count} expansões. Aperte Dirigir para continuar o plano.",
+  "robot.overBudget": "Sem orçamento",
   "robot.stuck": "Pelo que o robô sabe, não resta caminho. Apague uma parede ao alcance dele.",
 
   "puzzle.tiles": "Peças. Aperte uma ao lado do vazio para deslizá-la.",
@@ -304,6 +308,8 @@ export default {
   "note.maze":
     "A busca gulosa devolve 23 quando o melhor é 21, e o A* poupa pouco em relação a Dijkstra.",
   "note.swamp": "Menos passos não é menor custo: a busca em largura atola, e o A* dá a volta.",
+  "note.overestimate":
+    "Com diagonais, Manhattan superestima: com ela o A* paga 16,41, e o mais barato custa 13,49.",
   "note.corners":
     "Com diagonais, a regra das quinas decide se uma parede inclinada barra a passagem.",
   "loss.terrain costs": "os custos do terreno",

@@ -10,7 +10,7 @@ import { drawSearch } from "../search/drawing.js";
 import { SearchForm } from "../search/form.js";
 import { Inspector } from "../search/inspector.js";
 import { showLegendFor } from "../search/legend.js";
-import { algorithmTitle, ifItFits, runSearches } from "../search/runs.js";
+import { ifItFits, runSearches, searchTitle } from "../search/runs.js";
 import { captionOf, showVerdict } from "../search/verdict.js";
 import { translate } from "../text/language.js";
 
@@ -67,7 +67,7 @@ export const compare = {
       const run = runs[place]?.search === search ? ifItFits(runs[place]) : null;
       const step = run?.replay?.stepAfter(player.position) ?? 0;
       drawSearch(board, run, step, player.secondsAtRest(now));
-      board.caption = captionOf(algorithmTitle(search.algorithm), run);
+      board.caption = captionOf(searchTitle(search), run);
       showVerdict(parts, run, step);
       setBar(parts.bar, run?.replay?.expandedBy(step) / player.length);
       inspector.show(run, step);

@@ -37,7 +37,7 @@ const advance = coalesced(async () => {
     [trip, isDriving] = [null, false];
     throw refusal;
   } finally {
-    if (trip?.hasArrived) isDriving = false;
+    if (trip?.hasArrived || trip?.stopped.repair) isDriving = false;
     redraw();
   }
 });
@@ -72,7 +72,7 @@ export const robot = {
 
   draw(now) {
     const shown = trip?.fits(scene.map) ? trip : null;
-    if (isDriving && shown?.path.length > 1) {
+    if (isDriving && shown?.canGoOn) {
       const speed = Number(byId("robot-speed").value);
       const moves = Math.ceil(speed / REQUESTS_A_SECOND);
       if (now >= nextMoveAt) {
@@ -106,7 +106,8 @@ function showPlanner({ name, parts, board }, shown) {
   if (shown) drawRobot(pen, shown.position, sensorRange());
   setText(parts.last, shown ? format(shown.plans.at(-1)[name]) : "–");
   setText(parts.total, shown ? format(shown.totals[name]) : "–");
-  setText(parts.cost, shown?.costs[name] == null ? "–" : format(shown.costs[name]));
+  const noCost = shown?.stopped[name] ? t("robot.overBudget") : "–";
+  setText(parts.cost, shown?.costs[name] == null ? noCost : format(shown.costs[name]));
   setBar(parts.bar, shown && shown.totals[name] / Math.max(...Object.values(shown.totals)));
   board.caption = `${t(`robot.${name}`)}: ${parts.total.textContent}`;
 }
@@ -118,6 +119,8 @@ function showControls(shown) {
   button.title = button.ariaLabel = t(isDriving ? "player.pause" : "robot.drive");
   setText(byId("sensor-value"), format(sensorRange()));
   if (!shown) return setText(byId("robot-status"), "");
+  if (shown.stopped.repair)
+    return setText(byId("robot-status"), t("robot.stopped", { count: shown.plans.at(-1).repair }));
   const state = shown.hasArrived ? "arrived" : shown.path.length === 0 ? "stuck" : "underway";
   const values = { moves: shown.trail.length - 1, plans: shown.plans.length - 1 };
   setText(

@@ -37,6 +37,11 @@ export class Trip {
     return this.position === this.goal;
   }
 
+  /** Whether driving on can lead anywhere: along the plan, or by finishing it. */
+  get canGoOn() {
+    return this.path.length > 1 || this.stopped.repair;
+  }
+
   fits({ rows, cols }) {
     return rows === this.rows && cols === this.cols;
   }
@@ -68,6 +73,7 @@ export class Trip {
       this.totals.afresh += afresh.expanded;
       this.freshPath = plan.fresh_path;
       this.costs = { repair: repair.cost, afresh: afresh.cost };
+      this.stopped = { repair: repair.stopped, afresh: afresh.stopped };
       this.worked = { repair: this.#maskOf(repair.cells), afresh: this.#maskOf(afresh.cells) };
     }
   }

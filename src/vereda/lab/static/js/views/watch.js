@@ -14,7 +14,7 @@ import { Front, FRONT_SIZE } from "../search/front.js";
 import { Inspector } from "../search/inspector.js";
 import { showLegendFor, shownLayers } from "../search/legend.js";
 import { narrate, pseudocodeOf } from "../search/narration.js";
-import { algorithmTitle, ifItFits, runSearches } from "../search/runs.js";
+import { ifItFits, runSearches, searchTitle } from "../search/runs.js";
 import { captionOf, showVerdict } from "../search/verdict.js";
 import { cellName, format, t } from "../text/language.js";
 
@@ -59,7 +59,7 @@ export const watch = {
     const hasJustOpened = run?.replay?.isOpen(step - 1) && !player.isAtEnd;
     if (hasJustOpened && shownLayers().current)
       drawOutline(pen, run.replay.cell[step - 1], colours.ink, 1.25);
-    board.caption = captionOf(algorithmTitle(scene.searches[0].algorithm), run);
+    board.caption = captionOf(searchTitle(scene.searches[0]), run);
     showVerdict(parts, run, step);
     showLegendFor([run]);
     showStep(run?.replay ? narrate(run, step) : { line: null, sentence: "" });

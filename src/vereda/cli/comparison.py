@@ -1,0 +1,107 @@
+"""What `vereda compare` found, as a table or as JSON."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rich import box
+from rich.table import Table
+
+from vereda.cli import summary
+from vereda.cli.console import output
+from vereda.core.result import Result, Status
+
+if TYPE_CHECKING:
+    from vereda.algorithms.heuristic_report import HeuristicReport
+
+
+class Entrant(NamedTuple):
+    algorithm: str
+    heuristic: str | None
+
+    def label(self, title: str | None = None) -> str:
+        return (title or self.algorithm) + (f", {self.heuristic}" if self.heuristic else "")
+
+
+@dataclass
+class Comparison:
+    results: dict[Entrant, Result] = field(default_factory=dict)
+    skipped: dict[Entrant, str] = field(default_factory=dict)
+    optimum: float | None = None
+    checks: dict[str, "HeuristicReport"] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "results": [
+                {**result.to_dict(), "heuristic": entrant.heuristic}
+                for entrant, result in self.results.items()
+            ],
+            "skipped": {entrant.label(): why for entrant, why in self.skipped.items()},
+            "optimum": self.optimum,
+            "heuristics": {
+                name: {"admissible": check.admissible, "consistent": check.consistent}
+                for name, check in self.checks.items()
+            },
+        }
+
+    def show(self, map_file: str) -> None:
+        from vereda.formats.builtin import BUILTIN_MAPS
+        from vereda.formats.grids import is_builtin
+
+        output.print(self._table())
+        # A refusal gives its reason first, and then advice that is meant for a single search.
+        notes = [
+            f"Skipped {entrant.label()}: {why.split('. ')[0].rstrip('.')}."
+            for entrant, why in self.skipped.items()
+        ]
+        notes += [_describe_check(name, check) for name, check in self.checks.items()]
+        if is_builtin(map_file):
+            notes.append(BUILTIN_MAPS[map_file].notice)
+        if notes:
+            output.print("\n" + "\n".join(notes))
+
+    def _table(self) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        table.add_column("Algorithm", no_wrap=True)
+        for heading in ("Cost", "Excess", "Expanded", "Time"):
+            table.add_column(heading, justify="right", no_wrap=True)
+        table.add_column("Guarantee")
+        for entrant, result in self.results.items():
+            title = summary.algorithm_title(result.algorithm)
+            table.add_row(
+                f"auto: {title}" if entrant.algorithm == "auto" else entrant.label(title),
+                summary.format_cost(result.cost) if result else "-",
+                self._excess(result),
+                f"{result.expanded:,}",
+                summary.format_seconds(result.seconds),
+                _verdict(result),
+            )
+        return table
+
+    def _excess(self, result: Result) -> str:
+        if not result or self.optimum is None:
+            return "-"
+        if math.isclose(result.cost, self.optimum):
+            return "0%"
+        percent = 100 * (result.cost / self.optimum - 1) if self.optimum else math.inf
+        return f"{percent:+.1f}%" if abs(percent) >= 0.1 else f"{percent:+.1g}%"
+
+
+def _describe_check(name: str, check: "HeuristicReport") -> str:
+    if check.overestimate is None:
+        consistency = "and consistent" if check.consistent else "but not consistent"
+        return f"{name} is admissible here, {consistency}."
+    (row, col), estimate, true_cost = check.overestimate
+    return (
+        f"{name} overestimates: at {row},{col} it says {summary.format_cost(estimate)} "
+        f"where {summary.format_cost(true_cost)} remains."
+    )
+
+
+def _verdict(result: Result) -> str:
+    if result.status is Status.STOPPED:
+        return f"stopped by {summary.flag_for(result.reason or 'budget')}"
+    if not result:
+        return "no path"
+    is_any_angle = result.algorithm == "theta"
+    return "any angle, no guarantee" if is_any_angle else summary.describe_guarantee(result)
