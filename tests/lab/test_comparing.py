@@ -50,7 +50,9 @@ def test_overestimates_are_named_and_marked(user):
     user.choose(f"{LANE(1)} [data-part=heuristic]", "manhattan")
     assert_lane(user, 1, grid, heuristic="manhattan")
     # With diagonals, Manhattan is too high everywhere but on the goal's row and column.
-    assert user.text(f"{LANE(1)} .warning").endswith(f"Cells marked ×: {4 * 5}.")
+    assert user.text(f"{LANE(1)} .warning").endswith(
+        f"Cells marked \N{MULTIPLICATION SIGN}: {4 * 5}."
+    )
     assert "at (4, 0) it says 9 where 6.657 remains" in user.text(f"{LANE(1)} .warning")
     assert user.page.is_visible("#legend-over")
     assert "guaranteed" not in user.text(f"{LANE(1)} .verdict")

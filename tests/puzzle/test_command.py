@@ -76,7 +76,7 @@ def test_an_unsolvable_board_exits_1(extra):
         ([" , "], "no tiles"),
         ([], "--shuffle SEED"),
         (["--shuffle", "1"], "needs a size"),
-        (["1 2 3 0", "--weight", "0.5"], "weight=0.5"),
+        (["1 2 3 0", "--weight", "0.5"], "--weight 0.5"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(arguments, message):
