@@ -10,6 +10,7 @@ import numpy as np
 
 from vereda.core.checks import number, whole_number
 from vereda.core.errors import InputError
+from vereda.core.interrupts import uninterrupted
 from vereda.grid import cells, fields
 from vereda.grid.bodies import Disc, Follower, Square
 from vereda.grid.frame import WorldFrame
@@ -177,19 +178,24 @@ class Board:
         if ends[0] == ends[1]:
             raise InputError(f"A portal must join two cells, but both its ends are {entry}.")
         price = min(number("cost", cost, LEAST_COST), GREATEST_COST)
-        self._require_no_bodies()
-        self._layout.set_portals(dict.fromkeys([ends, ends[::-1]] if two_way else [ends], price))
+        self._set_portal(ends, price, two_way)
 
     def remove_portal(self, entry: Any, exit: Any, two_way: bool = False) -> None:
         ends = (self._locator().index(entry, "entry"), self._locator().index(exit, "exit"))
         if ends not in self._layout.portals:
             raise InputError(f"There is no portal from {entry} to {exit}.")
-        self._layout.set_portals(dict.fromkeys([ends, ends[::-1]] if two_way else [ends], math.inf))
+        self._set_portal(ends, math.inf, two_way)
+
+    @uninterrupted()
+    def _set_portal(self, ends: tuple[int, int], cost: float, two_way: bool) -> None:
+        self._require_no_bodies()
+        self._layout.set_portals(dict.fromkeys([ends, ends[::-1]] if two_way else [ends], cost))
 
     def _lift(self, obstacle: Obstacle) -> None:
         with self._ground.lock:
             self._set_costs(self._underlay.uncover(obstacle))
 
+    @uninterrupted()
     def _set_costs(self, costs: Mapping[int, float]) -> None:
         changed = self._ground.set_costs(costs)
         if self._inflated is not None:
@@ -211,6 +217,7 @@ class Board:
         self._unit_locators.add(locator)
         return locator
 
+    @uninterrupted()
     def _set_bars(self, point: Any, other: Any, there: bool, back: bool) -> None:
         steps = {self._step(point, other): there, self._step(other, point): back}
         self._require_no_bodies()
