@@ -158,6 +158,14 @@ def test_points_in_python():
     assert (points.names, points.places) == (["=Café", "Bridge"], [A, B])
 
 
+def test_the_choice_of_costs_is_asked_for_by_its_flag():
+    write("edges.csv", "from,to,km,minutes\na,b,3,4\n")
+    trip = "route edges.csv --from a --to b --json"
+    assert "choose it with --cost." in run(trip, 2)
+    costs = [json.loads(run(f"{trip} --cost {name}"))["cost"] for name in ("km", "None")]
+    assert costs == [3, 1]
+
+
 def test_letter_case():
     write("edges.csv", EDGES.replace("a,b", "a,B"))
     assert "--letter-case" in run("route edges.csv --from a --to c", 2)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from vereda.cli.console import errors
+from vereda.cli.spelling import in_command_terms
 from vereda.cli.summary import flag_for
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
@@ -54,7 +55,7 @@ CostOption = Annotated[
     typer.Option(
         "--cost",
         metavar="NAME",
-        help="The column or attribute that holds each edge's cost.",
+        help="The column or attribute that holds each edge's cost; none for a cost of 1.",
         rich_help_panel=_GRAPHS,
     ),
 ]
@@ -166,14 +167,7 @@ def _read(reader: str, file: str, given: dict[str, Any]) -> Any:
         case "saved":
             return vereda.open_saved(file)
         case "graph":
-            directed = False if "undirected" in given else None
-            return vereda.read_graph(
-                file,
-                given.get("coordinates"),
-                weight=given.get("cost", "auto"),
-                directed=directed,
-                letter_case=given.get("letter_case"),
-            )
+            return _read_graph(file, given)
         case "grid":
             return vereda.read_grid(file, **given)
         case _:
@@ -181,6 +175,23 @@ def _read(reader: str, file: str, given: dict[str, Any]) -> Any:
             roads = vereda.read_roads(file, given.get("profile", "car"), optimize)
             _tell_losses(roads.counts.missing_nodes, roads.counts.dropped_restrictions)
             return roads
+
+
+def _read_graph(file: str, given: dict[str, Any]) -> Any:
+    import vereda
+
+    cost = given.get("cost", "auto")
+    try:
+        return vereda.read_graph(
+            file,
+            given.get("coordinates"),
+            weight=None if cost.lower() == "none" else cost,
+            directed=False if "undirected" in given else None,
+            letter_case=given.get("letter_case"),
+        )
+    except InputError as error:
+        # On the command line, --weight is the heuristic's.
+        raise InputError(in_command_terms(str(error), {"weight": "--cost"}, [file])) from error
 
 
 def _tell_losses(nodes: int, restrictions: int) -> None:
