@@ -8,7 +8,7 @@ def search(name, algorithm, **rules):
     return read_grid(name, **rules).find_path(algorithm=algorithm)
 
 
-@pytest.mark.parametrize("name", BUILTIN_MAPS)
+@pytest.mark.parametrize("name", [name for name in BUILTIN_MAPS if name != "overestimate"])
 def test_size_and_ends(name):
     grid = read_grid(name)
     assert (grid.shape, grid.start, grid.goal) == ((9, 14), (4, 1), (4, 12))
@@ -58,6 +58,12 @@ def test_swamp():
     fewest, cheapest = search("swamp", "bfs"), search("swamp", "astar")
     assert len(fewest.path) < len(cheapest.path)
     assert (fewest.cost, cheapest.cost) == (55, 19)
+
+
+def test_overestimate():
+    grid = read_grid("overestimate")
+    assert grid.find_path().cost == pytest.approx(5 + 6 * 2**0.5)
+    assert grid.find_path(heuristic="manhattan").cost == pytest.approx(15 + 2**0.5)
 
 
 def test_corners():

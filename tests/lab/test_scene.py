@@ -7,7 +7,7 @@ import pytest
 
 import vereda
 from tests.lab.user import SCENE_V1
-from vereda.formats.scene import Scene, SearchChoice, parse_scene, read_scene, scene_text
+from vereda.formats.scene import Scene, SearchChoice, parse_scene, scene_text
 
 
 def test_version_1_opens():
@@ -38,7 +38,7 @@ def test_a_scene_keeps_every_bit(rules):
 def test_a_scene_as_windows_saves_it(tmp_path):
     file = tmp_path / "scene.json"
     file.write_text(SCENE_V1.read_text(), encoding="utf-8-sig", newline="\r\n")
-    assert np.array_equal(read_scene(file).costs, read_scene(SCENE_V1).costs)
+    assert np.array_equal(vereda.read_grid(file).costs, vereda.read_grid(SCENE_V1).costs)
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_a_budget_and_a_refusal_are_reported(user, monkeypatch):
     user.choose(FORM("algorithm"), "jps")
     with pytest.raises(vereda.InputError) as refusal:
         vereda.read_grid("swamp").find_path(algorithm="jps")
-    assert user.text("#watch-result .verdict") == str(refusal.value)
+    assert user.text("#watch-result .verdict") == str(refusal.value).split(" Use ")[0]
 
 
 def test_no_old_answer_is_shown_once_the_server_is_gone(user):

@@ -75,6 +75,12 @@ PlotOption = Annotated[
 ]
 
 
+def algorithm_named(text: str) -> str:
+    """The algorithm's name, given that or its title as the commands print it, such as A*."""
+    by_title = {entry.title.lower(): name for name, entry in CATALOGUE.items()}
+    return by_title.get(text.lower(), text.lower())
+
+
 def search_keywords(
     algorithm: str = "auto",
     *,
@@ -91,7 +97,7 @@ def search_keywords(
 
     An exponential algorithm that is given no budget gets `default_budget` expansions.
     """
-    algorithm = algorithm.lower()
+    algorithm = algorithm_named(algorithm)
     entry = CATALOGUE.get("sma" if algorithm == "auto" and max_nodes else algorithm)
     if entry and entry.exponential and max_expansions is None and time_limit is None:
         max_expansions = default_budget

@@ -15,11 +15,10 @@ from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.core.points import XY
-from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.files import MEGABYTE
 from vereda.grid.frame import WorldFrame
 from vereda.grid.grid import Grid
 from vereda.grid.heuristics import HEURISTICS
-from vereda.storage.atomic import FilePath
 
 FORMAT = "vereda-scene"
 VERSION = 1
@@ -63,11 +62,6 @@ class Scene:
 def is_scene(text: str) -> bool:
     """Tells a scene from other JSON, such as a Tiled map."""
     return re.search(rf'"format"\s*:\s*"{FORMAT}"', text) is not None
-
-
-def read_scene(file: FilePath) -> Grid:
-    """The scene's grid, with its rules, start, goal and world frame."""
-    return parse_scene(read_text(file, MAX_SCENE_BYTES), str(file)).grid
 
 
 def parse_scene(text: str, source: str = "The scene") -> Scene:

@@ -114,11 +114,9 @@ def _listed(given: list[str] | None) -> list[str]:
 
 
 def _names(given: list[str] | None) -> list[str]:
-    """Names may be written as in the table, such as A* and IDA*."""
-    by_title = {entry.title.lower(): name for name, entry in CATALOGUE.items()}
-    parts = [part.strip() for part in ",".join(given or []).lower().split(",")]
-    words = _listed([by_title.get(part, part) for part in parts]) or list(CATALOGUE)
-    names = dict.fromkeys(by_title.get(word, word) for word in words)
+    # Spaces may separate names, but some titles hold spaces too.
+    parts = [options.algorithm_named(part.strip()) for part in ",".join(given or []).split(",")]
+    names = dict.fromkeys(map(options.algorithm_named, _listed(parts) or CATALOGUE))
     return [one_of("algorithm", name, ["auto", *CATALOGUE]) for name in names]
 
 

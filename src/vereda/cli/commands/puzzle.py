@@ -93,6 +93,8 @@ def command(
         return
     if is_compiled:
         _suggest_weight(puzzle, start, weight or 1)
+    if is_compiled and time_limit is None and puzzle.is_solvable(start):
+        puzzle.solve(puzzle.goal, **keywords)  # keeps compiling out of the time
     result = puzzle.solve(start, **keywords)
     if as_json:
         print_json(result.to_dict())
