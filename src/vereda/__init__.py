@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from vereda.formats.graphs import read_graph
     from vereda.formats.grids import read_grid
     from vereda.formats.osm import read_roads
+    from vereda.formats.places import read_points
     from vereda.formats.saved import open_saved
+    from vereda.formats.tiled import tiled_cells
     from vereda.graph.graph import Graph
     from vereda.graph.networkx_api import astar_path, astar_path_length
     from vereda.grid.frame import WorldFrame
@@ -64,8 +66,10 @@ __all__ = [
     "plot",
     "read_graph",
     "read_grid",
+    "read_points",
     "read_roads",
     "search",
+    "tiled_cells",
     "warm_up",
     "watch_progress",
     "write_geojson",
@@ -96,6 +100,8 @@ _HOMES = {
     "SlidingPuzzle": "puzzle.puzzle",
     "read_grid": "formats.grids",
     "read_graph": "formats.graphs",
+    "read_points": "formats.places",
+    "tiled_cells": "formats.tiled",
     "read_roads": "formats.osm",
     "open_saved": "formats.saved",
     "plot": "render.plot",
