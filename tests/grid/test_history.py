@@ -50,3 +50,24 @@ def test_thin_walls_wait_for_whatever_still_steers_a_large_unit(follow):
     del follower
     grid.add_thin_wall((0, 0), (0, 1))
     assert len(grid.barred_steps) == 2
+
+
+def test_an_abandoned_search_leaves_no_path_behind():
+    grid = Grid.from_walls(np.zeros((50, 50)))
+    assert grid.find_path((0, 0), (0, 9)).cost == 9
+    exits = [divmod(cell, 50) for cell in range(1, 2100)]
+    grid._layout.set_portals({(53, grid._layout.index_of(cell)): 1.0 for cell in exits})
+    assert grid.find_path((0, 0), (0, 9), max_expansions=0).status == "stopped"
+    grid._layout.set_portals(dict.fromkeys(grid._layout.portals, math.inf))
+    assert grid.find_path((0, 7), (0, 9)).path.tolist() == [[0, 7], [0, 8], [0, 9]]
+
+
+def test_batches_bring_back_the_skips_after_a_change_and_keep_their_paths():
+    rng = np.random.default_rng(0)
+    grid = Grid.from_walls(rng.random((80, 80)) < 0.03)
+    assert grid.find_path((0, 0), (79, 79))
+    grid.update({(40, 40): math.inf})
+    pairs = rng.choice(np.argwhere(~grid.walls), (300, 2))
+    before, after = (grid.find_paths(pairs, workers=1) for _ in range(2))
+    assert grid._layout.jump_table.expansions_before_skips == math.inf
+    assert all(np.array_equal(a.path, b.path) for a, b in zip(before, after, strict=True))

@@ -11,7 +11,7 @@ class Algorithm:
     Attributes:
         guarantee: what it promises on any costs, unweighted.
         needs: what that promise asks of a heuristic.
-        options: which of `SPECIAL_OPTIONS` it takes.
+        options: which of `heuristic`, `weight`, `queue` and `max_nodes` it takes.
         exponential: may take exponential time, so the fronts give it a default budget.
     """
 
@@ -23,8 +23,6 @@ class Algorithm:
     grid_only: bool = False
     exponential: bool = False
 
-
-SPECIAL_OPTIONS = ("heuristic", "weight", "queue", "max_nodes")
 
 _OPTIMAL, _NONE = Guarantee.OPTIMAL, Guarantee.NONE
 CATALOGUE = {

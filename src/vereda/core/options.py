@@ -88,7 +88,7 @@ class SearchOptions:
         return has_callable or self.queue != "binary" or self.algorithm in ("ida", "sma")
 
     def _check_values(self) -> None:
-        if self.algorithm != "auto":
+        if not isinstance(self.algorithm, str) or self.algorithm != "auto":
             one_of("algorithm", self.algorithm, CATALOGUE)
         one_of("queue", self.queue, QUEUES)
         if self.weight is not None:

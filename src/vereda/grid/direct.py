@@ -71,6 +71,7 @@ class DirectSearch:
         workspace.fit(self._fan_out)
         results = answer_each(_Solver(self._map, workspace.memory, workspace.output), ends, "jps")
         pool.give_back(workspace)
+        self._count_toward_skips(sum(result.expanded for result in results if result))
         return results
 
     def find(self, start: int, goal: int) -> GridResult | None:
@@ -97,11 +98,7 @@ class DirectSearch:
                     perf_counter() - began,
                 )
                 result.waypoints = waypoints
-                if (table := self._jump_table) is not None:
-                    table.expansions_before_skips -= expanded
-                    if table.expansions_before_skips < 0:
-                        with self._layout.lock:
-                            table.redo_skips()
+                self._count_toward_skips(expanded)
                 return result
             if outcome in (EXHAUSTED, _DECLINED):
                 break
@@ -120,6 +117,13 @@ class DirectSearch:
             perf_counter() - began,
         )
         return result
+
+    def _count_toward_skips(self, expanded: int) -> None:
+        if (table := self._jump_table) is not None:
+            table.expansions_before_skips -= expanded
+            if table.expansions_before_skips < 0:
+                with self._layout.lock:
+                    table.redo_skips()
 
 
 _bound: dict[str, Any] = {}

@@ -15,15 +15,16 @@ class Extremes:
         self._costs = costs
         leaves = 1 << (len(costs) // _BLOCK).bit_length()
         self._tree = np.tile([np.inf, 0.0], (2 * leaves, 1))
-        self.refresh(0, len(costs) - 1)
+        _refresh(self._tree, costs, 0, (len(costs) - 1) // _BLOCK)
 
     @property
     def range(self) -> tuple[float, float]:
         cheapest, dearest = self._tree[1].tolist()
         return (cheapest, dearest) if dearest else (1.0, 1.0)
 
-    def refresh(self, first_cell: int, last_cell: int) -> None:
-        _refresh(self._tree, self._costs, first_cell // _BLOCK, last_cell // _BLOCK)
+    def refresh(self, cells: Array) -> None:
+        for block in set((cells // _BLOCK).tolist()):
+            _refresh(self._tree, self._costs, block, block)
 
 
 @kernel

@@ -10,7 +10,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from vereda.core.checks import one_of, whole_number
 from vereda.core.errors import InputError
-from vereda.grid.grid import Grid, check_size
+from vereda.grid.cells import check_size
+from vereda.grid.grid import Grid
 
 Costs = NDArray[np.float64]
 

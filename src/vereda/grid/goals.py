@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.grid.layout import Layout
-from vereda.grid.rules import Cell
+from vereda.grid.rules import HEX_SQUEEZE, Cell
 from vereda.kernels.arrays import Array
 
 _SLACK = 1e-9
-_HEX_SQUEEZE = math.sqrt(3) / 2
 
 
 class Goals(NamedTuple):
@@ -24,7 +23,7 @@ class Goals(NamedTuple):
     @property
     def margin(self) -> float:
         """The most rows or columns by which a cell may lie from its centre."""
-        return math.floor(2 * self.radius / _HEX_SQUEEZE + _SLACK) / 2
+        return math.floor(2 * self.radius / HEX_SQUEEZE + _SLACK) / 2
 
 
 def within(layout: Layout, centres: list[Cell], radius: float) -> Goals:
@@ -56,7 +55,7 @@ def closest(layout: Layout, centres: list[Cell], may_reach: Callable[[Array], Ar
 
 def _around(layout: Layout, centres: list[Cell], radius: float) -> Iterator[tuple[Array, Array]]:
     """For each centre, a square of cells that holds the circle, and their distances from it."""
-    reach = math.ceil(radius / _HEX_SQUEEZE) + 1
+    reach = math.ceil(radius / HEX_SQUEEZE) + 1
     for row, col in centres:
         rows = np.arange(max(row - reach, 0), min(row + reach + 1, layout.rows))[:, None]
         cols = np.arange(max(col - reach, 0), min(col + reach + 1, layout.cols))

@@ -16,7 +16,6 @@ from vereda.core.problem import Problem
 from vereda.grid import any_angle, fields, general, indexes, saved
 from vereda.grid.board import Board
 from vereda.grid.bodies import Disc
-from vereda.grid.cells import check_size
 from vereda.grid.direct import DirectSearch
 from vereda.grid.heuristic_check import HeuristicCheck
 from vereda.grid.query import PLAIN_POINTS, GridKeywords, Locator, Query, require_open
@@ -29,8 +28,6 @@ from vereda.grid.subgoal_index import SubgoalIndex
 from vereda.kernels.arrays import Array
 from vereda.storage import container
 from vereda.storage.atomic import FilePath
-
-__all__ = ["Grid", "check_size"]
 
 
 class Grid(Board, BatchSpace):

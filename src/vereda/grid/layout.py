@@ -128,12 +128,15 @@ class Layout:
 
     def set_costs(self, costs: Mapping[int, float]) -> list[int]:
         """Returns the cells that this changed."""
+        cells, new = np.fromiter(costs, np.int64), np.fromiter(costs.values(), float)
         with self.lock:
-            changed = [index for index, cost in costs.items() if cost != self.cost_of(index)]
+            was_open = self.is_open[cells] > 0
+            ground = self._base_cost if self._terrain is None else self._terrain[cells]
+            differs = new != np.where(was_open, ground, math.inf)
+            changed: list[int] = cells[differs].tolist()
             if changed:
-                flipped = [i for i in changed if self.is_open[i] != (costs[i] < math.inf)]
-                with self._changing(changed, flipped):
-                    self._write_costs({index: costs[index] for index in changed})
+                with self._changing(changed, cells[was_open != (new < math.inf)].tolist()):
+                    self._write_costs(cells[differs], new[differs])
             return changed
 
     def set_bars(self, steps: Mapping[tuple[int, int], bool]) -> None:
@@ -188,14 +191,14 @@ class Layout:
             return float(self._terrain[index])
         return self._base_cost if self.is_open[index] else math.inf
 
-    def _write_costs(self, costs: Mapping[int, float]) -> None:
-        if self._terrain is None and not {self._base_cost, math.inf}.issuperset(costs.values()):
+    def _write_costs(self, cells: Array, costs: Array) -> None:
+        is_open = costs < math.inf
+        if self._terrain is None and (costs[is_open] != self._base_cost).any():
             self._keep_terrain(np.where(self.is_open, self._base_cost, math.inf))
-        for index, cost in costs.items():
-            self.is_open[index] = cost < math.inf
-            if self._terrain is not None:
-                self._terrain[index] = cost
-                self._extremes.refresh(index, index)
+        self.is_open[cells] = is_open
+        if self._terrain is not None:
+            self._terrain[cells] = costs
+            self._extremes.refresh(cells)
 
     def _keep_terrain(self, terrain: Array) -> None:
         self._extremes = Extremes(terrain)

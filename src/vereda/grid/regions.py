@@ -50,7 +50,12 @@ class Regions:
     def note_flood(self, expanded: int) -> None:
         """Count a search that found no path. Once they have cost as much as a rebuild, do one."""
         self._wasted += expanded
-        if self._may_have_split and self._wasted * _CELLS_PER_EXPANSION >= len(self._moves.forward):
+        if self._wasted * _CELLS_PER_EXPANSION >= len(self._moves.forward):
+            self.forget_if_changed()
+
+    def forget_if_changed(self) -> None:
+        """Make the next query see the regions of a fresh map."""
+        if self._may_have_split:
             self.forest = None
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from numbers import Real
 from typing import Any, TypedDict
 
 from vereda.core.checks import one_of
@@ -18,6 +19,7 @@ MOVE_OF = {step: move for move, step in enumerate(zip(ROW_STEPS, COL_STEPS, stri
 CORNER_RULES = ("never", "one_side", "always")
 TERRAIN_RULES = ("entered", "mean")
 STAGGERS = ("odd_rows", "even_rows", "odd_columns", "even_columns")
+HEX_SQUEEZE = math.sqrt(3) / 2  # how far apart the shifted rows or columns lie
 
 # Products and sums of costs in this range can neither overflow nor vanish.
 LEAST_COST, GREATEST_COST = 1e-100, 1e100
@@ -65,9 +67,10 @@ class Rules:
             one_of("stagger", stagger, STAGGERS)
         if moves is None:
             moves = 6 if is_hex else 8
-        if is_hex and moves != 6:
+        count = moves if isinstance(moves, Real) else None
+        if is_hex and count != 6:
             raise InputError(f"moves={moves!r} does not fit a hex grid, which has 6. Leave it out.")
-        if not is_hex and moves not in (4, 8):
+        if not is_hex and count not in (4, 8):
             raise InputError(f"moves={moves!r} must be 4 or 8. For hexes, give stagger= instead.")
         return cls(int(moves), corner_cutting, _step_costs(step_costs, is_hex), terrain, stagger)
 
@@ -101,8 +104,7 @@ class Rules:
         """Where cells lie, as (down, right), with neighbours one unit apart."""
         row_shift, col_shift = self.shifts
         down, right = rows + col_shift * (cols % 2), cols + row_shift * (rows % 2)
-        squeeze = math.sqrt(3) / 2
-        return down * (squeeze if row_shift else 1), right * (squeeze if col_shift else 1)
+        return down * (HEX_SQUEEZE if row_shift else 1), right * (HEX_SQUEEZE if col_shift else 1)
 
 
 def per_move(step_costs: StepCosts) -> tuple[float, ...]:

@@ -79,7 +79,7 @@ class GridSearch:
     def _stop(self, reason: str) -> None:
         """End at a budget, unless it went on cells that a fresh grid would know to be cut off."""
         if self.query.closest:
-            self.layout.regions.note_flood(len(self.layout.is_open))
+            self.layout.regions.forget_if_changed()
             if not self._may_reach(self._first_aim).any():
                 return self._begin()
         return self._finish_without_path(reason)

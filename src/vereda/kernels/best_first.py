@@ -73,7 +73,7 @@ def reset(memory: Memory, policy: Policy) -> None:
         tally.stamp = 0
     tally.stamp += STAMP_STEP
     tally.expanded = tally.generated = tally.events = tally.was_cut = 0
-    tally.key = 0.0
+    tally.end, tally.key = -1, 0.0
     open_list.clear(memory.queue, policy.key_span)
 
 
