@@ -67,6 +67,23 @@ def test_the_cache_is_outside_the_install_and_never_stale(tmp_path):
     assert python(WATCHED, **settings) == ["3", "True"]
 
 
+def test_a_game_loads_nothing_after_warming_up():
+    code = """
+import vereda
+from vereda.kernels import cache
+vereda.warm_up()
+cache._Cache.load_overload = lambda self, *_: print(self._name)
+for rules in ({}, {"moves": 4}, {"stagger": "odd_rows"}):
+    grid = vereda.Grid.from_text("S....\\n...#.\\n..G..\\n.....", **rules)
+    for options in ({}, {"algorithm": "astar"}, {"tolerance": 1}, {"weight": 2}):
+        grid.find_path(**options).path
+    grid.find_path(goal=(1, 3), closest=True)
+    grid.update({(0, 1): 3})
+    grid.search().run()
+"""
+    assert python(code) == []
+
+
 def test_stamps_wrap_round_safely():
     grid = vereda.Grid.from_text("....\n.##.\n....", moves=4)
     workspace = grid._layout.workspaces.borrow()

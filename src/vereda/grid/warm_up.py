@@ -12,13 +12,14 @@ def warm_up(everything: bool = False) -> None:
 
     That covers terrain, hexes, budgets, several goals, `closest`, `tolerance` and `unit_size`.
     With `everything`, also the kernels for batches, turn costs, bidirectional and any-angle
-    search, fields, replanning, thin walls, portals and `prepare`.
+    search, fields, replanning, thin walls, portals and prepared grids. `prepare` may still
+    compile for a large map.
     """
     for text in ("...#\n....\n....\n....", "...#\n.2..\n....\n...."):
         grid = Grid.from_text(text)
         _search(grid)
         grid.find_path(_START, _GOAL, unit_size=2)
-        grid.update({(1, 1): math.inf})
+        grid.update({(3, 0): math.inf})
         if everything:
             _plan(grid)
             grid.find_path(_START, _GOAL, algorithm="theta")
