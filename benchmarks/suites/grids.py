@@ -68,12 +68,13 @@ def _race_compiled(bench: Bench, sample: maps.Sample) -> dict[str, float]:
         "prepared, waypoints": lambda start, goal: prepared.find_path(start, goal).waypoints,
     }
     contenders = {name: _second_pass(each(find, sample.queries)) for name, find in finders.items()}
-    contenders["w9 A*"] = each(w9, sample.queries)
+    plain = {"astar": contenders.pop("astar"), "w9 A*": each(w9, sample.queries)}
     if bench.warthog:
-        contenders["Warthog A*"] = grid_peers.warthog(bench.warthog, "astar", sample)
+        plain["Warthog A*"] = grid_peers.warthog(bench.warthog, "astar", sample)
     for name in WARTHOG_JUMPS if bench.warthog_jps else ():
         contenders[f"Warthog {name}"] = grid_peers.warthog(bench.warthog_jps, name, sample)
-    return race(contenders)
+    # A round of the quick ones lasts milliseconds, so noise needs more rounds to even out.
+    return race(plain, 2) | race(contenders, 9)
 
 
 def _second_pass(contender):

@@ -9,14 +9,15 @@ from vereda.grid.fields import flood
 from vereda.grid.layout import Layout
 from vereda.grid.regions import regions_of
 from vereda.grid.subgoal_index import SubgoalIndex
+from vereda.grid.subgoals import BENDS_AT
 from vereda.kernels.arrays import Array
 from vereda.kernels.intrinsics import LANES
 from vereda.kernels.landmarks import Landmarks
 
 _TRIALS = 24
-# Contraction may scan this many arcs for each cell that a typical A* query expands. That keeps
-# `prepare` within the time of about a thousand such queries.
-_SCANS_PER_EXPANSION = 4000
+# Contraction may scan this many arcs for each cell that a typical A* query expands, less what the
+# other work on each corner takes. That keeps `prepare` within the time of 2,000 such queries.
+_SCANS_PER_EXPANSION, _SCANS_PER_CORNER = 16_000, 1000
 
 
 def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
@@ -27,7 +28,9 @@ def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
     spread = np.arange(1, 2 * _TRIALS + 1) ** 2 * 0.6180339887 % 1
     trials = cells[(spread * len(cells)).astype(int)].reshape(-1, 2).tolist() if len(cells) else []
     plain, jumping = (_work(DirectSearch(layout, name), trials) for name in ("astar", "jps"))
-    index = SubgoalIndex.build(layout, _SCANS_PER_EXPANSION * plain[0] // _TRIALS)
+    corners = int(np.count_nonzero((BENDS_AT[0] | BENDS_AT[1])[layout.moves.forward]))
+    scans = _SCANS_PER_EXPANSION * plain[0] // _TRIALS - _SCANS_PER_CORNER * corners
+    index = SubgoalIndex.build(layout, scans)
     # On wide open maps a query sees so many corners that jumping to the goal is the quicker.
     index.answers_queries = sum(index.work(*pair) for pair in trials) <= sum(jumping)
     return index
