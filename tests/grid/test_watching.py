@@ -2,7 +2,6 @@
 
 import _thread
 import math
-import signal
 
 import numpy as np
 import pytest
@@ -73,10 +72,8 @@ def test_a_callable_heuristic_is_the_callers_word():
 def test_ctrl_c_stops_a_search_and_leaves_the_grid_usable():
     grid, start, goal = cluttered()
     expected = grid.find_path(start, goal).cost
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         grid.find_path(start, goal, algorithm="dijkstra", trace=lambda _: _thread.interrupt_main())
-    signal.signal(signal.SIGINT, handler)
     assert grid.find_path(start, goal).cost == expected
 
 
