@@ -8,8 +8,7 @@ from vereda.grid.direct import DirectSearch
 from vereda.grid.fields import flood
 from vereda.grid.layout import Layout
 from vereda.grid.regions import regions_of
-from vereda.grid.subgoal_index import SubgoalIndex
-from vereda.grid.subgoals import BENDS_AT
+from vereda.grid.subgoal_index import SubgoalIndex, corner_cells
 from vereda.kernels.arrays import Array
 from vereda.kernels.intrinsics import LANES
 from vereda.kernels.landmarks import Landmarks
@@ -28,7 +27,7 @@ def build_index(layout: Layout) -> SubgoalIndex | Landmarks:
     spread = np.arange(1, 2 * _TRIALS + 1) ** 2 * 0.6180339887 % 1
     trials = cells[(spread * len(cells)).astype(int)].reshape(-1, 2).tolist() if len(cells) else []
     plain, jumping = (_work(DirectSearch(layout, name), trials) for name in ("astar", "jps"))
-    corners = int(np.count_nonzero((BENDS_AT[0] | BENDS_AT[1])[layout.moves.forward]))
+    corners = len(corner_cells(layout))
     scans = _SCANS_PER_EXPANSION * plain[0] // _TRIALS - _SCANS_PER_CORNER * corners
     index = SubgoalIndex.build(layout, scans)
     # On wide open maps a query sees so many corners that jumping to the goal is the quicker.

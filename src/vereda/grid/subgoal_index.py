@@ -35,7 +35,7 @@ class SubgoalIndex:
     def __init__(self, layout: Layout, corners: Corners, hierarchy: Hierarchy) -> None:
         self._hierarchy, self.answers_queries = hierarchy, True
         self._most_links = _most_links(layout)
-        cells, prices = _corner_cells(layout).astype(np.uint32), layout.prices
+        cells, prices = corner_cells(layout).astype(np.uint32), layout.prices
         self._index = subgoals.Index(
             corners, cells, hierarchy.tables, prices.exact_cells, layout.is_open
         )
@@ -53,7 +53,7 @@ class SubgoalIndex:
     @classmethod
     def from_arrays(cls, layout: Layout, arrays: Mapping[str, Array]) -> "SubgoalIndex":
         corners = _find_corners(layout)
-        index = cls(layout, corners, Hierarchy.from_arrays(arrays, len(_corner_cells(layout))))
+        index = cls(layout, corners, Hierarchy.from_arrays(arrays, len(corner_cells(layout))))
         index.answers_queries = bool(stored(arrays, "answers_queries", "?", 1)[0])
         return index
 
@@ -146,12 +146,12 @@ def _find_corners(layout: Layout) -> Corners:
     return Corners((sights[0], sights[1]), before_block, before_cell)
 
 
-def _corner_cells(layout: Layout) -> Array:
+def corner_cells(layout: Layout) -> Array:
     return np.flatnonzero(_IS_CORNER[layout.moves.forward])
 
 
 def _join_corners(layout: Layout, corners: Corners) -> Arcs:
-    cells, room = _corner_cells(layout), _most_links(layout)
+    cells, room = corner_cells(layout), _most_links(layout)
     counts, batches, done = np.zeros(len(cells), np.int64), [np.empty((0, 2))], 0
     while done < len(cells):
         links = np.empty((_BATCH_OF_LINKS + room, 2))
