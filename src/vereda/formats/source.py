@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
@@ -82,9 +82,10 @@ class Source:
             raise self.error("the file is empty.")
         return lines
 
-    def error(self, cause: object, line: int | None = None) -> InputError:
-        where = self.path if line is None else f"{self.path}, line {line}"
-        return InputError(f"{where}: {cause}")
+    def error(self, cause: object, line: int | None = None, **coded: Any) -> InputError:
+        """`cause` is another error, or a message with any code and values as for `InputError`."""
+        error = cause if isinstance(cause, InputError) else InputError(str(cause), **coded)
+        return error.at(self.path if line is None else f"{self.path}, line {line}")
 
     def check_size(self, rows: int, cols: int) -> None:
         """Call before allocating a map of the size that the file claims."""

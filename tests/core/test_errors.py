@@ -1,0 +1,67 @@
+import copy
+import pickle
+from pathlib import Path
+
+import pytest
+
+from vereda import InputError
+from vereda.core.errors import Option
+from vereda.formats.source import Source
+
+
+def as_flag(option):
+    return f"--{option.name}" + ("" if option.value is ... else f" {option.value}")
+
+
+def needs_frame():
+    return InputError("{radius:option} needs a frame.", code="needs_frame", radius=1.4)
+
+
+def test_a_sentence_alone_is_taken_as_it_stands():
+    error = InputError("No node is named {a} or {b:option} or }{.")
+    assert str(error) == error.worded(as_flag) == "No node is named {a} or {b:option} or }{."
+    assert (error.code, error.values) == (None, {})
+
+
+@pytest.mark.parametrize(
+    ("template", "values", "in_python", "as_flags"),
+    [
+        ("{radius:option}", {"radius": 1.4}, "radius=1.4", "--radius 1.4"),
+        ("{queue:option}", {"queue": "binary"}, "queue='binary'", "--queue binary"),
+        ("{weight:option}", {"weight": None}, "weight=None", "--weight None"),
+        ("{radius:option}", {}, "radius=", "--radius"),
+        ("{given}", {"given": Option("wall", 0)}, "wall=0", "--wall 0"),
+        (
+            "So: {cause}",
+            {"cause": needs_frame()},
+            "So: radius=1.4 needs a frame.",
+            "So: --radius 1.4 needs a frame.",
+        ),
+        ("{n:,} {name!r} {{}}", {"n": 1200, "name": "a"}, "1,200 'a' {}", "1,200 'a' {}"),
+        ("{name}", {"name": "{n:option} n=1"}, "{n:option} n=1", "{n:option} n=1"),
+    ],
+)
+def test_each_front_words_a_template(template, values, in_python, as_flags):
+    error = InputError(template, code="any", **values)
+    assert (str(error), error.worded(as_flag)) == (in_python, as_flags)
+
+
+@pytest.mark.parametrize("again", [lambda e: e, copy.copy, lambda e: pickle.loads(pickle.dumps(e))])
+def test_places_and_copies_keep_the_code_and_values(again):
+    error = again(Source(Path("{m}.csv")).error(needs_frame().at("cell 2"), 3))
+    assert (error.code, error.values) == ("needs_frame", {"radius": 1.4})
+    assert str(error) == "{m}.csv, line 3: cell 2: radius=1.4 needs a frame."
+    assert error.worded(as_flag) == "{m}.csv, line 3: cell 2: --radius 1.4 needs a frame."
+
+
+def test_a_source_raises_coded_errors_of_its_own():
+    error = Source(Path("m.csv")).error("say {wall:option}.", 2, code="stray", wall=9)
+    assert (error.code, str(error)) == ("stray", "m.csv, line 2: say wall=9.")
+
+
+def test_a_value_that_cannot_be_pickled_does_not_stop_the_error():
+    error = InputError(
+        "{queue:option}, {given}", code="x", queue=lambda: 0, given=Option("a", lambda: 0), n=2
+    )
+    again = pickle.loads(pickle.dumps(error))
+    assert (str(again), again.code, again.values["n"]) == (str(error), "x", 2)
