@@ -4,7 +4,7 @@ import io
 import pytest
 
 from vereda import InputError
-from vereda.formats.table import read_table, table_text
+from vereda.formats.reading.table import read_table, table_text
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import numpy as np
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
 from vereda.formats.edge_fields import direction, tidy_name, typed_names
-from vereda.formats.table import Table, plain_title, read_table
+from vereda.formats.reading.table import Table, plain_title, read_table
 from vereda.graph.coordinates import place
 from vereda.graph.edges import Edges, named_edges
 from vereda.storage.atomic import FilePath

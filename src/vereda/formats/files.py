@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import zlib
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from vereda.storage.atomic import FilePath
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 1024 * MEGABYTE
+
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the strictest first
 
 
 def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -37,12 +40,12 @@ def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(file: FilePath, limit: int = MAX_FILE_BYTES) -> str:
-    """The file as UTF-8 text, less any byte-order mark."""
-    try:
-        return read_bytes(file, limit).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{file}, line {line}: this is not UTF-8 text. "
-            'Save it as UTF-8: in Excel, choose "CSV UTF-8".'
-        ) from error
+    """The file as text, in any encoding that Excel or Notepad saves."""
+    from charset_normalizer import from_bytes
+
+    # Maps and short tables look nothing like prose, so no reading is ruled out as unlikely.
+    matches = from_bytes(read_bytes(file, limit), cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if best is None or "\0" in (text := str(best)):
+        raise InputError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return text

@@ -12,7 +12,7 @@ from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
 from vereda.formats.edge_fields import direction
 from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.numerals import readings
+from vereda.formats.reading.numerals import readings
 from vereda.graph.coordinates import MAX_COORDINATE, Placement, great_circle_metres, is_in_degrees
 from vereda.graph.edges import Edges, Where, checked_costs
 from vereda.graph.names import index_names

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from vereda.core.errors import InputError
-from vereda.formats.numerals import readings
+from vereda.formats.reading.numerals import readings
 from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
 from vereda.grid.rules import RuleKeywords

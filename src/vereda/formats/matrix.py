@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.progress import report
-from vereda.formats.numerals import readings
+from vereda.formats.reading.numerals import readings
 from vereda.formats.source import Line, Source, excerpt
 from vereda.formats.values import grid_from_numbers
 from vereda.grid.grid import Grid

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
-from vereda.formats.numerals import readings
-from vereda.formats.table import Dialect, Table, plain_title, read_table
+from vereda.formats.reading.numerals import readings
+from vereda.formats.reading.table import Dialect, Table, plain_title, read_table
 from vereda.storage.atomic import FilePath
 
 _NAME = {"name": ["name", "label", "place", "id", "nome", "nombre", "nom"]}

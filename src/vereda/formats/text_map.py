@@ -3,7 +3,7 @@
 import re
 
 from vereda.core.errors import InputError
-from vereda.formats.numerals import readings
+from vereda.formats.reading.numerals import readings
 from vereda.formats.source import Line, Source
 from vereda.grid.grid import Grid
 

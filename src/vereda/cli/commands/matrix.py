@@ -117,7 +117,7 @@ def _read_places(space: Any, file: Path) -> "Places":
 
 
 def _write_csv(header: list[str], rows: "Places", costs: Any, file: Path | None) -> None:
-    from vereda.formats.table import Dialect, table_text
+    from vereda.formats.reading.table import Dialect, table_text
     from vereda.storage.atomic import write_atomically
 
     # A file goes back to the spreadsheet that the points came from, and a pipe to a program.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.numerals import readings
+from vereda.formats.reading.numerals import readings
 from vereda.storage.atomic import FilePath
 
 Titles = Mapping[str, Sequence[str]]
