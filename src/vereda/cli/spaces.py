@@ -50,6 +50,15 @@ CoordinatesOption = Annotated[
         rich_help_panel=_GRAPHS,
     ),
 ]
+CoordinateSystemOption = Annotated[
+    str | None,
+    typer.Option(
+        "--coordinate-system",
+        metavar="NAME",
+        help="planar or geographic, if a .co or GeoJSON file does not show which.",
+        rich_help_panel=_GRAPHS,
+    ),
+]
 CostOption = Annotated[
     str | None,
     typer.Option(
@@ -80,7 +89,7 @@ KindOption = Annotated[
 KINDS = ("roads", "graph", "grid")
 _OPTIONS = {
     "roads": ("profile", "optimize", "snap_limit"),
-    "graph": ("coordinates", "cost", "undirected", "letter_case"),
+    "graph": ("coordinates", "coordinate_system", "cost", "undirected", "letter_case"),
     "grid": ("moves", "corner_cutting", "stagger", "wall", "values", "layer", "radius"),
     "saved": ("snap_limit",),
 }
@@ -187,6 +196,7 @@ def _read_graph(file: str, given: dict[str, Any]) -> Any:
             given.get("coordinates"),
             weight=None if cost.lower() == "none" else cost,
             directed=False if "undirected" in given else None,
+            coordinate_system=given.get("coordinate_system"),
             letter_case=given.get("letter_case"),
         )
     except InputError as error:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
 from vereda.core.progress import report
 from vereda.formats.files import MEGABYTE, read_text
 from vereda.graph.coordinates import Placement, checked_placement
@@ -19,6 +19,8 @@ from vereda.storage.atomic import FilePath
 
 _BLOCK_SIZE = 4 * MEGABYTE
 _DEGREE = 1e6
+# No map projection reaches these, in metres or feet, even with a zone's number before x.
+_BEYOND_WEST, _BEYOND_EAST, _BEYOND_NORTH = -30e6, 61e6, 30e6
 
 _GRAPH_PROBLEM = re.compile(r"\n[ \t]*p[ \t]+sp[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*\n", re.I)
 _POINTS_PROBLEM = re.compile(r"\n[ \t]*p[ \t]+aux[ \t]+sp[ \t]+co[ \t]+(\d{1,18})[ \t]*\n", re.I)
@@ -27,18 +29,22 @@ _ARC = np.dtype([("kind", "U2"), ("tail", "i8"), ("head", "i8"), ("cost", "f8")]
 _POINT = np.dtype([("kind", "U2"), ("node", "i8"), ("x", "f8"), ("y", "f8")])
 
 
-def read_edges(file: FilePath, coordinates: FilePath | None) -> Edges:
+def read_edges(
+    file: FilePath, coordinates: FilePath | None, coordinate_system: str | None
+) -> Edges:
     source = _File(file, _GRAPH_PROBLEM, "p sp NODES ARCS")
     node_count, arc_count = source.counts
     names = numbered(1, node_count)
     arcs = source.records(_ARC, "a FROM TO COST", arc_count)
     tails, heads = (source.ids(arcs[end], node_count) for end in ("tail", "head"))
     costs = checked_costs(arcs["cost"], source.where)
-    placement = None if coordinates is None else _read_placement(coordinates, names)
+    if coordinates is None:
+        return Edges(names, tails, heads, costs, False)
+    placement = _read_placement(coordinates, names, coordinate_system)
     return Edges(names, tails, heads, costs, False, placement)
 
 
-def _read_placement(file: FilePath, names: Names) -> Placement:
+def _read_placement(file: FilePath, names: Names, coordinate_system: str | None) -> Placement:
     source = _File(file, _POINTS_PROBLEM, "p aux sp co NODES")
     (count,) = source.counts
     if count != len(names.array):
@@ -52,10 +58,29 @@ def _read_placement(file: FilePath, names: Names) -> Placement:
         raise InputError(f"{file} does not place node {node + 1}, and places another twice.")
     points = np.empty((count, 2))
     points[nodes] = np.column_stack([records["x"], records["y"]])
-    # Road files hold longitude and latitude in millionths of a degree; generated ones, a plane.
-    lat_lon = points[:, ::-1] / _DEGREE
-    is_geographic = bool((np.abs(lat_lon) <= (90, 180)).all() and (np.abs(lat_lon) > 1).any())
-    return checked_placement(names, lat_lon if is_geographic else points, is_geographic)
+    if (coordinate_system or _evident_system(file, points)) == "planar":
+        return checked_placement(names, points, False)
+    are_degrees = (np.abs(points) <= 360).all()
+    return checked_placement(names, points[:, ::-1] / (1 if are_degrees else _DEGREE), True)
+
+
+def _evident_system(file: FilePath, points: NDArray[np.float64]) -> str:
+    """Road files hold longitude and latitude in millionths of a degree, and others a plane."""
+    degrees = np.abs(points) / _DEGREE
+    if (degrees > (180, 90)).any() or (degrees <= 1).all():  # off the Earth, or in the open sea
+        return "planar"
+    x, y = points.T
+    if ((x < _BEYOND_WEST) | (x > _BEYOND_EAST) | (np.abs(y) > _BEYOND_NORTH)).all():
+        return "geographic"
+    raise InputError(
+        "points such as ({x:.10g}, {y:.10g}) could be on a plane, or be longitude and latitude "
+        "in millionths of a degree. Choose {planar} or {geographic}.",
+        code="planar_or_geographic",
+        x=x[0],
+        y=y[0],
+        planar=Option("coordinate_system", "planar"),
+        geographic=Option("coordinate_system", "geographic"),
+    ).at(file)
 
 
 class _File:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from vereda.core.errors import InputError
+from vereda.formats.reading.numerals import readings
 
 _PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,30})?[eE]\+[0-9]{2}")
@@ -39,6 +41,15 @@ def tidy_name(text: str) -> str:
         if value == int(value):
             return str(int(value))
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def number_if_plain(text: str) -> float | str:
+    """The number that XML or JSON holds as text. One such as `1,234` could be two, and stays."""
+    for parse in (int, float):
+        with suppress(ValueError):
+            return parse(text)
+    values = set(readings(text.strip()).values())
+    return values.pop() if len(values) == 1 else text
 
 
 def direction(mark: object, where: str) -> int:

@@ -1,156 +1,156 @@
 """GeoJSON lines as a graph. Every vertex is a node, so lines join wherever they share one."""
 
-import json
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
 from vereda.core.points import XY, LatLon
-from vereda.formats.edge_fields import direction
-from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.reading.numerals import readings
-from vereda.graph.coordinates import MAX_COORDINATE, Placement, great_circle_metres, is_in_degrees
+from vereda.formats.crs import DEGREES, PLANE, System, system_named
+from vereda.formats.edge_fields import direction, number_if_plain
+from vereda.formats.geojson_document import Feature, read_features
+from vereda.graph.coordinates import Placement, great_circle_metres
 from vereda.graph.edges import Edges, Where, checked_costs
 from vereda.graph.names import index_names
 from vereda.storage.atomic import FilePath
 
-MAX_GEOJSON_BYTES = 256 * MEGABYTE
+_SAME_HEIGHT = 0.5  # wider than rounding, and narrower than floors that are numbered 0, 1, 2
+_PLANAR = Option("coordinate_system", "planar")
 
 
-def read_edges(file: FilePath, weight: str | None) -> Edges:
-    document = _parse(file)
-    features = _features(file, document)
+def read_edges(file: FilePath, weight: str | None, coordinate_system: str | None) -> Edges:
+    features = read_features(file)
+    ways = np.array([direction(feature.get("oneway"), feature.where) for feature in features])
+    owners = np.repeat(np.arange(len(features)), [len(feature.lines) for feature in features])
+    lines = [line for feature in features for line in feature.lines]
+    lines = [line[:: way or 1] for line, way in zip(lines, ways[owners], strict=True)]
+    line_of_vertex = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    vertices = np.concatenate(lines)
 
-    def where(feature: int) -> str:
-        return f"{file}, feature {feature + 1}"
+    def where(vertex: int) -> str:
+        return features[owners[line_of_vertex[vertex]]].where
 
-    lines, owners, directions = _lines(features, where)
-    if not lines:
-        raise InputError(f"{file} holds no LineString or MultiLineString to make a graph from.")
-    geographic = _is_geographic(document, lines, lambda line: where(owners[line]))
-    points = np.concatenate(lines)[:, :: -1 if geographic else 1]
-    names, ids = index_names(list(map((LatLon if geographic else XY)._make, points.tolist())))
+    system = _system(features, vertices, coordinate_system)
+    points = system.points(vertices[:, :2])
+    if system.geographic:
+        _check_degrees(points, where)
+        points = _one_spelling(points)
+    spots = list(map((LatLon if system.geographic else XY)._make, points.tolist()))
+    names, ids = index_names(_parted_by_height(spots, vertices[:, 2], where))
     node_points = np.empty((len(names.array), 2))
     node_points[ids] = points
 
     # A segment leads from each vertex to the next one of the same line.
-    line_of_vertex = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    firsts = np.flatnonzero(line_of_vertex[:-1] == line_of_vertex[1:])
-    line_of_segment = line_of_vertex[firsts]
+    firsts = np.flatnonzero((line_of_vertex[:-1] == line_of_vertex[1:]) & (ids[:-1] != ids[1:]))
+    owner_of_segment = owners[line_of_vertex[firsts]]
     starts, ends = points[firsts], points[firsts + 1]
-    costs = great_circle_metres(starts, ends) if geographic else np.hypot(*(ends - starts).T)
+    costs = great_circle_metres(starts, ends) if system.geographic else np.hypot(*(ends - starts).T)
     if weight is None:
         costs = np.ones(len(firsts))
     elif weight != "auto":
-        costs = _shared_out(features, weight, np.array(owners)[line_of_segment], costs, where)
-    two_way = np.array(directions)[line_of_segment] == 0
-    placement = Placement(node_points, geographic)
-    return Edges(names, ids[firsts], ids[firsts + 1], costs, two_way, placement)
+        costs = _shared_out(_weights(features, weight), owner_of_segment, costs)
+    placement = Placement(node_points, system.geographic)
+    return Edges(names, ids[firsts], ids[firsts + 1], costs, ways[owner_of_segment] == 0, placement)
 
 
-def _parse(file: FilePath) -> Any:
-    text = read_text(file, MAX_GEOJSON_BYTES)
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{file} is not JSON that can be read: {error}.") from error
-
-
-def _features(file: FilePath, document: Any) -> list[Any]:
-    match document:
-        case {"features": list(features)}:
-            return features
-        case {"geometry": _}:
-            return [document]
-        case {"coordinates": _} | {"geometries": _}:
-            return [{"geometry": document}]
-    raise InputError(f"{file} is not GeoJSON: it holds no features and no geometry.")
-
-
-def _lines(features: list[Any], where: Where) -> tuple[list[NDArray[Any]], list[int], list[int]]:
-    """Each line's (x, y) vertices in the direction of travel, its feature and its direction."""
-    lines, owners, directions = [], [], []
-    for index, feature in enumerate(features):
-        if not isinstance(feature, dict):
-            raise InputError(f"{where(index)} is not an object.")
-        for positions in _line_strings(feature.get("geometry"), where(index)):
-            way = direction(_property(feature, "oneway"), where(index))
-            lines.append(_vertices(positions, where(index))[:: way or 1])
-            owners.append(index)
-            directions.append(way)
-    return lines, owners, directions
-
-
-def _line_strings(geometry: Any, where: str) -> Iterator[Any]:
-    pending = [geometry]
-    while pending:
-        match pending.pop():
-            case {"type": "LineString", "coordinates": list(positions)}:
-                yield from filter(None, [positions])
-            case {"type": "MultiLineString", "coordinates": list(parts)}:
-                yield from filter(None, parts)
-            case {"type": "GeometryCollection", "geometries": list(members)}:
-                pending += reversed(members)
-            case None | {"type": "Point" | "MultiPoint" | "Polygon" | "MultiPolygon"}:
-                pass
-            case other:
-                raise InputError(f"{where}: {str(other)[:60]} is not a GeoJSON geometry.")
-
-
-def _vertices(positions: Any, where: str) -> NDArray[np.float64]:
-    try:
-        vertices = np.array([(x, y) for x, y, *_ in positions], np.float64)
-        if vertices.ndim == 2 and (np.abs(vertices) <= MAX_COORDINATE).all():
-            return vertices
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError(f"{where}: each position of a line must be [longitude, latitude].")
-
-
-def _is_geographic(document: Any, lines: list[NDArray[Any]], where: Where) -> bool:
-    """GeoJSON is in degrees, but GIS programs also write projected lines, and name their system."""
-    match document:
-        case {"crs": {"properties": {"name": name}}} if not is_in_degrees(name):
-            return False
-    for index, line in enumerate(lines):
-        for x, y in line[(np.abs(line) > (360, 90)).any(axis=1)][:1].tolist():
+def _system(features: list[Feature], vertices: NDArray[Any], chosen: str | None) -> System:
+    if chosen is not None:
+        return PLANE if chosen == "planar" else DEGREES
+    named = {feature.crs: feature for feature in reversed(features)}
+    *others, first = named.values()
+    system = _own_system(first, vertices)
+    for other in others:
+        # Two projections are both planes, but not the same one.
+        if not system.geographic or _own_system(other, vertices) != system:
             raise InputError(
-                f"{where(index)}: [{x}, {y}] is not [longitude, latitude]. Export the lines in "
-                'WGS 84, or with a "crs" member that names their projection.'
+                f"{other.where} has the crs {str(other.crs)[:60]!r}, and another feature "
+                f"{str(first.crs)[:60]!r}. Export all the lines in one system."
             )
-    return True
+    return system
 
 
-def _property(feature: dict[str, Any], name: str) -> Any:
-    properties = feature.get("properties")
-    if not isinstance(properties, dict):
-        return None
-    alike = (value for key, value in properties.items() if key.lower() == name.lower())
-    return properties[name] if name in properties else next(alike, None)
+def _own_system(feature: Feature, vertices: NDArray[Any]) -> System:
+    if system := DEGREES if feature.crs is None else system_named(feature.crs):
+        return system
+    if (np.abs(vertices[:, :2]) > 360).any():
+        return PLANE
+    raise InputError(
+        "the crs {crs!r:.60} is no known map system. Say what x and y are: "
+        "{planar}, or {geographic} for longitude and latitude.",
+        code="planar_or_geographic",
+        crs=feature.crs,
+        planar=_PLANAR,
+        geographic=Option("coordinate_system", "geographic"),
+    ).at(feature.where)
 
 
-def _shared_out(
-    features: list[Any], weight: str, owners: NDArray[Any], lengths: NDArray[Any], where: Where
-) -> NDArray[np.float64]:
-    """Divides each feature's cost among its segments, by their lengths."""
-    used, owner_index = np.unique(owners, return_inverse=True)
-    given = [_property(features[index], weight) for index in used]
-    for index, cost in zip(used.tolist(), given, strict=True):
+def _check_degrees(points: NDArray[Any], where: Where) -> None:
+    for vertex in np.flatnonzero((np.abs(points) > (90, 360)).any(axis=1))[:1].tolist():
+        raise InputError(
+            "{position} is not [longitude, latitude]. If the lines are projected, give {planar}.",
+            code="not_in_degrees",
+            position=points[vertex, ::-1].tolist(),
+            planar=_PLANAR,
+        ).at(where(vertex))
+
+
+def _one_spelling(points: NDArray[Any]) -> NDArray[Any]:
+    """Each place as the file first writes it: 180 is -180, 190 is -170, and a pole is one point."""
+    lat, lon = points.T
+    lon = np.where(np.abs(lon) >= 180, np.round((lon + 180) % 360 - 180, 10), lon)
+    lon[np.abs(lat) == 90] = 0
+    _, firsts, places = np.unique(lat + 1j * lon, return_index=True, return_inverse=True)
+    return points[firsts[places]]
+
+
+def _parted_by_height(spots: list[Any], heights: NDArray[Any], where: Where) -> list[Any]:
+    """Each vertex's name: its spot, or `(spot, height)` where lines pass over one another."""
+    if np.isnan(heights).all():
+        return spots
+    seen: dict[Any, set[float]] = {}
+    for spot, height in zip(spots, heights.tolist(), strict=True):
+        if not math.isnan(height):
+            seen.setdefault(spot, set()).add(height)
+    stacked = {spot: _levels(found) for spot, found in seen.items() if len(found) > 1}
+    stacked = {spot: levels for spot, levels in stacked.items() if len({*levels.values()}) > 1}
+    names = list(spots)
+    for vertex, (spot, height) in enumerate(zip(spots, heights.tolist(), strict=True)):
+        if levels := stacked.get(spot):
+            # RFC 7946 puts a position without a height on the ground.
+            if (level := levels.get(0 if math.isnan(height) else height)) is None:
+                raise InputError(
+                    f"{where(vertex)}: lines pass {spot} at several heights, "
+                    "and this one has none there. Give it the height of the line that it joins."
+                )
+            names[vertex] = (spot, level)
+    return names
+
+
+def _levels(heights: set[float]) -> dict[float, float]:
+    """For each height, the lowest that counts as the same."""
+    levels: dict[float, float] = {}
+    below = -math.inf
+    for height in sorted(heights):
+        levels[height] = levels[below] if height - below <= _SAME_HEIGHT else height
+        below = height
+    return levels
+
+
+def _weights(features: list[Feature], weight: str) -> NDArray[np.float64]:
+    given = [feature.get(weight) for feature in features]
+    for feature, cost in zip(features, given, strict=True):
         if cost is None:
-            known = features[index].get("properties")
-            others = ", ".join(known) if isinstance(known, dict) and known else "none"
-            raise InputError(f"{where(index)} has no {weight!r}. Its properties are: {others}.")
-    numbers = [
-        readings(cost, thousands=False).get(".", cost) if isinstance(cost, str) else cost
-        for cost in given
-    ]
-    totals = checked_costs(numbers, lambda index: where(used[index]))[owner_index]
-    whole = np.bincount(owner_index, lengths)[owner_index]
-    shares = np.divide(lengths, whole, out=np.zeros(len(lengths)), where=whole > 0)
-    is_open = totals < math.inf
-    costs: NDArray[np.float64] = np.multiply(totals, shares, out=totals, where=is_open)
+            others = ", ".join(feature.properties) or "none"
+            raise InputError(f"{feature.where} has no {weight!r}. Its properties are: {others}.")
+    numbers = [number_if_plain(cost) if isinstance(cost, str) else cost for cost in given]
+    return checked_costs(numbers, lambda index: features[index].where)
+
+
+def _shared_out(totals: NDArray[Any], owners: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
+    """Divides each feature's cost among its segments by their lengths, or evenly for a lift."""
+    sizes = np.where(np.bincount(owners, lengths)[owners] > 0, lengths, 1)
+    shares, costs = sizes / np.bincount(owners, sizes)[owners], totals[owners]
+    np.multiply(costs, shares, out=costs, where=costs < math.inf)
     return costs

@@ -1,64 +1,93 @@
-"""GraphML, including OSMnx's, in which every number is saved as text."""
+"""GraphML as edges: their costs and directions, and where their nodes lie."""
 
-import io
-import warnings
+import re
 from contextlib import suppress
 from typing import Any
-from xml.etree.ElementTree import ParseError
 
-from vereda.core.errors import InputError, import_extra
-from vereda.formats.edge_fields import typed_names
-from vereda.formats.files import MEGABYTE, read_bytes
-from vereda.graph.edges import Edges
-from vereda.graph.networkx_edges import edges_from_networkx
+import numpy as np
+
+from vereda.core.errors import InputError
+from vereda.formats.crs import DEGREES, PLANE, system_named
+from vereda.formats.edge_fields import number_if_plain, typed_names
+from vereda.formats.graphml_document import Document, Edge, read_document
+from vereda.graph.coordinates import Placement, checked_placement
+from vereda.graph.edges import Edges, named_edges
+from vereda.graph.names import Names
 from vereda.storage.atomic import FilePath
 
-MAX_GRAPHML_BYTES = 512 * MEGABYTE
-
 _USUAL_COSTS = ("weight", "cost", "length")
+_AMOUNT = re.compile(r"[-+.,\s$€£]*\d")  # `1h30` too, which must not pass for a mere label
+_AXES = (("x", "y"), ("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
 
 
 def read_edges(file: FilePath, weight: str | None) -> Edges:
-    networkx = import_extra("networkx", "geo")
-    graph = _parse(networkx, file)
-    defaults = graph.graph.get("edge_default")
-    attributes = set()
-    for *_, data in graph.edges(data=True):
-        for key, value in ((defaults if isinstance(defaults, dict) else {}) | data).items():
-            data[key] = _number_if_any(value)
-        data.pop("id", None)
-        attributes.update(data)
-    if weight == "auto":
-        by_lower_case = {str(key).lower(): key for key in sorted(attributes, key=str)}
-        weight = next(
-            (by_lower_case[key] for key in _USUAL_COSTS if key in by_lower_case), "weight"
-        )
+    document = read_document(file)
     try:
-        return edges_from_networkx(networkx.relabel_nodes(graph, typed_names(graph)), weight, None)
+        return _edges(document, weight)
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        raise error.at(file) from None
 
 
-def _parse(networkx: Any, file: FilePath) -> Any:
-    content = io.BytesIO(read_bytes(file, MAX_GRAPHML_BYTES))
-    faults = (LookupError, ValueError, TypeError, AttributeError, RecursionError)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            # Parallel edges with one id would replace each other, so each gets a key of its own.
-            return networkx.read_graphml(
-                content, node_type=_node_id, edge_key_type=lambda _: object(), force_multigraph=True
+def _edges(document: Document, weight: str | None) -> Edges:
+    edges = document.edges
+    name_of = typed_names(document.nodes)
+    if len(set(name_of.values())) < len(name_of):  # the ids 7 and 7.0 are two nodes
+        name_of = {node: node for node in name_of}
+    named = named_edges(
+        [name_of[edge.source] for edge in edges],
+        [name_of[edge.target] for edge in edges],
+        _costs(edges, weight),
+        lambda index: str(edges[index]),
+        list(name_of.values()),
+    )
+    two_way = np.array([not edge.is_directed for edge in edges], bool)
+    node_of = {name: document.nodes[node] for node, name in name_of.items()}
+    nodes = [node_of[name] for name in named.names.array.tolist()]
+    return named._replace(
+        two_way=True if len(edges) and two_way.all() else two_way,
+        placement=_placement(named.names, nodes, document.crs),
+    )
+
+
+def _costs(edges: list[Edge], weight: str | None) -> list[Any]:
+    attribute = None if weight is None else _cost_attribute(edges, weight)
+    if attribute is None:
+        return [1] * len(edges)
+    for edge in edges:
+        if attribute not in edge.data:
+            raise InputError(
+                f"{edge} has no {attribute!r}, though others do. "
+                "Give it one, or give that <key> a <default>."
             )
-    except (ParseError, networkx.NetworkXException, *faults) as error:
-        raise InputError(f"{file} is not GraphML that can be read: {error}.") from error
+    return [number_if_plain(edge.data[attribute]) for edge in edges]
 
 
-def _node_id(text: str | None) -> str:
-    if text is None:
-        raise ValueError("a node lacks its id, or an edge its source or target")
-    return text
+def _cost_attribute(edges: list[Edge], weight: str) -> str | None:
+    attributes = sorted({name for edge in edges for name in edge.data})
+    for wanted in _USUAL_COSTS if weight == "auto" else [weight]:
+        if alike := [name for name in attributes if name.strip().casefold() == wanted.casefold()]:
+            return wanted if wanted in alike else alike[0]
+    amounts = {name for edge in edges for name, text in edge.data.items() if _AMOUNT.match(text)}
+    amounts.discard("id")
+    if weight in ("auto", "weight") and not amounts:
+        return None
+    raise InputError(
+        "No edge has the attribute {wanted!r}. "
+        "Set {weight:option} to one of: {choices}None (every edge costs 1).",
+        code="cost_not_found",
+        wanted="weight" if weight == "auto" else weight,
+        choices="".join(f"{name!r}, " for name in sorted(amounts)[:12]),
+    )
 
 
-def _number_if_any(value: Any) -> Any:
-    with suppress(ValueError):
-        return float(value) if isinstance(value, str) else value
-    return value
+def _placement(names: Names, nodes: list[dict[str, str]], crs: str) -> Placement | None:
+    """Coordinates only guide a search, so attributes that do not fit are passed over."""
+    nodes = [{name.casefold(): text for name, text in node.items()} for node in nodes]
+    for x, y in _AXES:
+        if nodes and all(x in node and y in node for node in nodes):
+            system = (system_named(crs) or PLANE) if x == "x" else DEGREES
+            pairs = [(number_if_plain(node[x]), number_if_plain(node[y])) for node in nodes]
+            with suppress(ValueError, OverflowError):
+                points = system.points(np.array(pairs, np.float64))
+                return checked_placement(names, points, system.geographic)
+    return None

@@ -24,9 +24,9 @@ _FORMATS = {
 }
 _OPTIONS = {
     "table": ("coordinates", "weight", "directed", "source", "target", "letter_case"),
-    "dimacs": ("coordinates", "directed"),
+    "dimacs": ("coordinates", "directed", "coordinate_system"),
     "graphml": ("weight", "directed"),
-    "geojson": ("weight", "directed"),
+    "geojson": ("weight", "directed", "coordinate_system"),
     "saved": (),
 }
 
@@ -40,6 +40,7 @@ def read_graph(
     source: str | None = None,
     target: str | None = None,
     letter_case: str | None = None,
+    coordinate_system: str | None = None,
 ) -> "Graph":
     """A graph from a CSV edge list, DIMACS, GraphML or GeoJSON lines, gzipped or not.
 
@@ -50,6 +51,7 @@ def read_graph(
         source, target: the titles of an edge list's two node columns, if they are unusual.
         letter_case: if an edge list has names such as `Luz` and `LUZ`, `"keep"` makes them two
             nodes and `"ignore"` one.
+        coordinate_system: `"planar"` or `"geographic"`, if a `.co` or GeoJSON file does not show.
     """
     from vereda.graph.edges import is_two_way
     from vereda.graph.graph import Graph
@@ -62,6 +64,7 @@ def read_graph(
         )
     of_tables = {"source": source, "target": target, "letter_case": letter_case}
     given = {"coordinates": coordinates, "directed": directed, "weight": weight, **of_tables}
+    given["coordinate_system"] = coordinate_system
     for option, value in given.items():
         if value != ("auto" if option == "weight" else None) and option not in _OPTIONS[kind]:
             raise InputError(f"{option}={value!r} does not apply to {file}. Leave it out.")
@@ -69,13 +72,15 @@ def read_graph(
         raise InputError(f"weight={weight!r} must be the name of a column or attribute, or None.")
     if letter_case is not None:
         one_of("letter_case", letter_case, ("keep", "ignore"))
+    if coordinate_system is not None:
+        one_of("coordinate_system", coordinate_system, ("planar", "geographic"))
     two_way = None if directed is None else is_two_way(directed)
 
     if kind == "saved":
         if not isinstance(space := open_saved(file), Graph):
             raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
         return space
-    edges = _read_edges(kind, file, coordinates, weight, of_tables)
+    edges = _read_edges(kind, file, coordinates, weight, coordinate_system, of_tables)
     if directed and edges.two_way is True:
         raise InputError(f"The edges of {file} have no direction. Leave out directed=True.")
     return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
@@ -95,6 +100,7 @@ def _read_edges(
     file: FilePath,
     coordinates: FilePath | None,
     weight: str | None,
+    coordinate_system: str | None,
     of_tables: dict[str, str | None],
 ) -> "Edges":
     from vereda.formats import dimacs, edge_list, geojson_lines, graphml
@@ -103,8 +109,8 @@ def _read_edges(
         case "table":
             return edge_list.read_edges(file, coordinates, weight, **of_tables)
         case "dimacs":
-            return dimacs.read_edges(file, coordinates)
+            return dimacs.read_edges(file, coordinates, coordinate_system)
         case "graphml":
             return graphml.read_edges(file, weight)
         case _:
-            return geojson_lines.read_edges(file, weight)
+            return geojson_lines.read_edges(file, weight, coordinate_system)
