@@ -149,7 +149,7 @@ def test_compare_gives_each_algorithm_only_its_own_options():
 @pytest.mark.parametrize(
     "name",
     [
-        *("16room_000", "AR0011SR", "Aftershock", "Berlin_0_1024", "arena", "battleground"),
+        *("16room_000", "AR0011SR", "Aftershock", "Berlin_0_1024", "arena"),
         *("brc202d", "den520d", "lak203d", "maze512-8-0", "random512-20-0"),
     ],
 )
@@ -159,15 +159,13 @@ def test_published_lengths(data, name, algorithm, every):
     assert outcome["matched"] == outcome["rows"] - outcome["bad_reference"] > 0
 
 
-@pytest.mark.parametrize(("name", "bad_rows"), [("lak203d", 10), ("battleground", 15 + 55)])
-def test_bad_reference_rows_are_reported_as_such(data, name, bad_rows):
-    text = run(f"scenario {data}/movingai/{name}.map.scen").stdout
-    assert f"Bad reference rows: {bad_rows}\n" in text
+def test_bad_reference_rows_are_reported_as_such(data):
+    assert "Bad reference rows: 10\n" in run(f"scenario {data}/movingai/lak203d.map.scen").stdout
 
 
-def test_rows_excused_as_outdated_are_too_short_for_scipy_too(data):
-    rows = answer(f"scenario {data}/movingai/battleground.map.scen")["problems"]
-    outdated = [row for row in rows if "thin wall" in row["cause"]]
+def test_the_mismatches_of_battleground_are_too_short_for_scipy_too(data):
+    outcome = answer(f"scenario {data}/movingai/battleground.map.scen", 1)
+    too_short = [row for row in outcome["problems"] if row["verdict"] == "mismatched"]
     lines = (data / "movingai/battleground.map").read_text().splitlines()[4:]
     land = np.pad(np.isin([list(line) for line in lines], [".", "S"]), 1)
     width, land = land.shape[1], land.ravel()
@@ -177,24 +175,38 @@ def test_rows_excused_as_outdated_are_too_short_for_scipy_too(data):
         tails = tails[land[tails + down] & land[tails + right] & land[tails + down + right]]
         costs = np.full(len(tails), 2**0.5 if down and right else 1)
         graph += csr_array((costs, (tails, tails + down + right)), (land.size, land.size))
-    assert len(outdated) == 55
-    for row in outdated[::5]:
+    assert (len(too_short), outcome["bad_reference"]) == (55, 15)
+    for row in too_short[::5]:
         start, goal = ((r + 1) * width + c + 1 for r, c in (row["start"], row["goal"]))
         optimum = dijkstra(graph, directed=False, indices=start)[goal]
         assert row["published"] + 0.5 < optimum == pytest.approx(row["cost"])
 
 
-def test_short_length_is_excused_only_if_another_row_proves_the_wall_new(tmp_path):
+def test_wrong_diagonals_are_mismatches(data):
+    read_grid(data / "movingai/battleground.map", step_costs=(1, 1, 1.5)).save("a.vereda")
+    outcome = answer(f"scenario {data}/movingai/battleground.map.scen --map a.vereda --every 10", 1)
+    assert outcome["mismatched"] > 0.9 * outcome["rows"]
+
+
+@pytest.mark.parametrize(
+    ("length", "verdict"),
+    [(4, "matched"), (2, "mismatched"), (1.5, "mismatched"), (5, "mismatched"), (0, "mismatched")],
+)
+def test_a_row_that_ends_on_a_wall_excuses_no_other(tmp_path, length, verdict):
     (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n")
-    across, into_wall = "0 a.map 3 2 0 0 2 0 {}\n", "0 a.map 3 2 0 0 1 0 1\n"
-    for rows, mismatched in [
-        (across.format(2), 1),
-        (across.format(2) + into_wall, 0),
-        (across.format(1.5) + into_wall, 1),
-        (across.format(5) + into_wall, 1),
-    ]:
-        (tmp_path / "a.scen").write_text(rows)
-        assert answer("scenario a.scen", mismatched)["mismatched"] == mismatched
+    (tmp_path / "a.scen").write_text(f"0 a.map 3 2 0 0 2 0 {length}\n0 a.map 3 2 0 0 1 0 1\n")
+    outcome = answer("scenario a.scen", int(verdict == "mismatched"))
+    assert (outcome[verdict], outcome["bad_reference"]) == (1, 1)
+
+
+def test_a_false_wall_gives_mismatches(data):
+    grid = read_grid(data / "movingai/arena.map")
+    grid.update({(row, 10): np.inf for row in range(44)})
+    grid.save("a.vereda")
+    outcome = answer(f"scenario {data}/movingai/arena.map.scen --map a.vereda", 1)
+    excused = [row for row in outcome["problems"] if row["verdict"] == "bad_reference"]
+    assert outcome["mismatched"] > 100
+    assert excused and all(10 in (row["start"][1], row["goal"][1]) for row in excused)
 
 
 def test_wrong_length_is_a_mismatch(data, tmp_path):

@@ -1,17 +1,22 @@
 """What every command shares: its messages, and the ways in which it ends."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from vereda.cli.app import app
+from vereda.cli.grid_options import GridOptions
+from vereda.cli.runner import as_command
 from vereda.cli.spelling import in_command_terms
+from vereda.core.errors import InputError, Option
 
 FLAGS = {"max_nodes": "--max-nodes", "weight": "--weight", "start": "--from", "wall": "--wall"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
@@ -64,6 +69,79 @@ def test_an_error_is_one_line_in_the_terms_of_the_command(arguments, expected):
     assert line.startswith("Error: ") and expected in line
 
 
+def test_a_coded_error_is_worded_with_the_commands_own_flags(capsys):
+    def command(reading: GridOptions):
+        raise InputError(
+            "{name}: {radius:option}, {step_costs:option}, {wall_tiles:option}, "
+            "{given}, {x:option}",
+            code="trial",
+            name="{wall}",
+            radius=np.float64(1.4),
+            step_costs=(1.0, 2.5),
+            given=Option("values", "walls"),
+            x=True,
+        )
+
+    assert as_command("trial", command).main([], standalone_mode=False) == 2
+    expected = "{wall}: --radius 1.4, --step-costs 1,2.5, --wall-tile, --values 'walls', x=True"
+    assert capsys.readouterr().err == f"Error: {expected}\n"
+
+
+def test_a_name_cannot_steer_the_terminal():
+    assert "a\\x1b[2J.txt" in CliRunner().invoke(app, ["solve", "a\x1b[2J.txt"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("solve maze --radius 1 --radius=0", "--radius"),
+        ("solve maze -a bfs --algorithm astar", "--algorithm"),
+        ("solve maze --layer-cost Mud=2 --layer-cost Mud=3", "--layer-cost"),
+        ("route town -o a.gpx -o a.geojson", "--out"),
+        ("isochrone town --minutes 1 --from -20,-25 --from -20,-24.999", "--from"),
+        ("matrix town a.csv --to b.csv --to c.csv", "--to"),
+        ("puzzle 123/405 --goal 123/450 --goal 012/345", "--goal"),
+    ],
+)
+def test_no_repeated_option_is_dropped(line, flag, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = CliRunner().invoke(app, line.split())
+    assert outcome.exit_code == 2
+    assert re.search(f"{flag} (takes one value|.* the only cost)", outcome.stderr)
+
+
+def test_a_switch_may_be_repeated():
+    assert CliRunner().invoke(app, ["solve", "maze", "--json", "--json"]).exit_code == 0
+
+
+def test_the_help_lists_every_command():
+    listed = CliRunner().invoke(app, ["--help"]).stdout
+    assert all(f" {name} " in listed for name in ("solve", "route", "isochrone", "lab"))
+    assert "No such command" in CliRunner().invoke(app, ["solv"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "unwanted"),
+    [
+        ("solve maze", ["rich.console", "vereda.render.plot", "vereda.roads"]),
+        ("solve maze --json", ["rich", "vereda.render"]),
+        ("route town", ["rich", "PIL", "vereda.render", "vereda.grid"]),
+    ],
+)
+def test_a_command_imports_only_what_its_job_needs(line, unwanted):
+    script = (
+        "import sys\nfrom vereda.cli.app import app\n"
+        "app(standalone_mode=False)\nprint(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, *line.split()], capture_output=True, text=True, check=True
+    )
+    modules = done.stdout.splitlines()[-1].split()
+    commands = [name for name in modules if name.startswith("vereda.cli.commands.")]
+    assert commands == [f"vereda.cli.commands.{line.split()[0]}"]
+    assert not set(modules) & set(unwanted)
+
+
 def test_a_missing_argument_is_named():
     assert "Missing argument" in CliRunner().invoke(app, ["solve"]).stderr
 
@@ -77,13 +155,13 @@ def run(body, stdout=subprocess.PIPE, **environment):
     """Run the program with one more command, whose code is `body`."""
     script = (
         "import ctypes, signal\n"
-        "from vereda.cli import app, console\n"
+        "from vereda.cli import app, console, runner\n"
         f"def command():\n    {body}\n"
-        "app.app.command('trial')(app._with_progress_and_errors('trial', command))\n"
+        "app.app = runner.as_command('trial', command)\n"
         "app.main()"
     )
     return subprocess.run(
-        [sys.executable, "-c", script, "trial"],
+        [sys.executable, "-c", script],
         stdout=stdout,
         stderr=subprocess.PIPE,
         text=True,
@@ -92,7 +170,7 @@ def run(body, stdout=subprocess.PIPE, **environment):
     )
 
 
-WAYS_TO_PRINT = ["console.output.print('a')", "console.print_json(1)"]
+WAYS_TO_PRINT = ["console.say('a')", "console.print_rich('a')", "console.print_json(1)"]
 
 
 @on_linux
@@ -130,5 +208,5 @@ def test_running_out_of_memory_is_one_line():
 
 @on_linux
 def test_a_name_that_the_output_cannot_encode_is_escaped():
-    done = run("console.output.print('S\\xe3o')", PYTHONIOENCODING="ascii")
+    done = run("console.say('S\\xe3o')", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stdout) == (0, "S\\xe3o\n")

@@ -58,6 +58,36 @@ def test_route_on_a_graph():
 
 
 @pytest.mark.parametrize(
+    ("ends", "path"),
+    [
+        ("--from a --to b --to c", ["a", "b"]),
+        ("--from a --to c --to b", ["a", "b"]),
+        ("--from b --from a --to c", ["b", "c"]),
+    ],
+)
+def test_the_nearest_of_several_nodes(ends, path):
+    assert json.loads(run(f"route edges.csv {ends} --json"))["path"] == path
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_nearest_of_several_points(town, order):
+    near = (-20.0, -24.998)
+    others = [f"{lat},{lon}" for lat, lon in (near, B)[::order]]
+    there = json.loads(run(f"route town --from -20,-25 --to {' --to '.join(others)} --json"))
+    back = json.loads(run(f"route town --to -20,-25 --from {' --from '.join(others)} --json"))
+    costs = town.cost_matrix([A, near, B], [A, near, B])
+    assert costs[0, 1] < costs[0, 2]
+    assert [there["cost"], back["cost"]] == pytest.approx([costs[0, 1], costs[1, 0]])
+
+
+def test_a_budget_never_makes_a_farther_point_the_answer(town):
+    line = f"route town {TRIP} --to -20,-24.9999 --json"
+    nearest = town.find_path(A, (-20, -24.9999), algorithm="astar")
+    assert json.loads(run(f"{line} --max-cost {nearest.cost + 1}"))["cost"] == nearest.cost
+    assert json.loads(run(f"{line} --max-expansions 5", 1))["reason"] == "max_expansions"
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "-30.5,-51.25",

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import signal
 import struct
 import subprocess
@@ -44,7 +45,26 @@ def test_writing_to_an_array_leaves_the_file_alone(file):
     assert container.load(file)[2]["table"].min() == 0
 
 
-@posix_only
+def test_open_arrays_survive_a_copy_over_their_file(file, tmp_path):
+    other = tmp_path / "other.vereda"
+    container.save(other, "sample", {"name": "São Pedro"}, ARRAYS | {"table": ARRAYS["table"] + 1})
+    arrays = container.load(file)[2]
+    shutil.copyfile(other, file)
+    np.testing.assert_array_equal(arrays["table"], ARRAYS["table"])
+
+
+def test_an_open_graph_survives_its_file_being_emptied(tmp_path):
+    script = """
+import sys, vereda
+vereda.Graph.from_edges((node, node + 1, 2) for node in range(5000)).save(sys.argv[1])
+graph = vereda.open_saved(sys.argv[1])
+open(sys.argv[1], "w").close()
+print(sum(cost for _, _, cost in graph.edges()))
+"""
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "a"], capture_output=True)
+    assert (done.returncode, done.stdout.strip()) == (0, b"10000.0")
+
+
 def test_open_arrays_survive_a_save_over_their_file(file):
     arrays = container.load(file)[2]
     container.save(file, "sample", {}, {"table": arrays["table"] + 1})

@@ -4,11 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rich import box
-from rich.table import Table
-
 from vereda.cli import summary
-from vereda.cli.console import output
+from vereda.cli.console import print_rich, say
+from vereda.core.errors import InputError
 from vereda.core.result import Result, Status
 
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ class Entrant(NamedTuple):
 @dataclass
 class Comparison:
     results: dict[Entrant, Result] = field(default_factory=dict)
-    skipped: dict[Entrant, str] = field(default_factory=dict)
+    skipped: dict[Entrant, InputError] = field(default_factory=dict)
     optimum: float | None = None
     checks: dict[str, "HeuristicReport"] = field(default_factory=dict)
 
@@ -36,7 +34,7 @@ class Comparison:
                 {**result.to_dict(), "heuristic": entrant.heuristic}
                 for entrant, result in self.results.items()
             ],
-            "skipped": {entrant.label(): why for entrant, why in self.skipped.items()},
+            "skipped": {entrant.label(): str(why) for entrant, why in self.skipped.items()},
             "optimum": self.optimum,
             "heuristics": {
                 name: {"admissible": check.admissible, "consistent": check.consistent}
@@ -48,19 +46,22 @@ class Comparison:
         from vereda.formats.builtin import BUILTIN_MAPS
         from vereda.formats.grids import is_builtin
 
-        output.print(self._table())
+        print_rich(self._table())
         # A refusal gives its reason first, and then advice that is meant for a single search.
         notes = [
-            f"Skipped {entrant.label()}: {why.split('. ')[0].rstrip('.')}."
+            f"Skipped {entrant.label()}: {str(why).split('. ')[0].rstrip('.')}."
             for entrant, why in self.skipped.items()
         ]
         notes += [_describe_check(name, check) for name, check in self.checks.items()]
         if is_builtin(map_file):
             notes.append(BUILTIN_MAPS[map_file].notice)
         if notes:
-            output.print("\n" + "\n".join(notes))
+            say("\n" + "\n".join(notes))
 
-    def _table(self) -> Table:
+    def _table(self) -> Any:
+        from rich import box
+        from rich.table import Table
+
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         table.add_column("Algorithm", no_wrap=True)
         for heading in ("Cost", "Excess", "Expanded", "Time"):

@@ -1,13 +1,17 @@
-"""What the commands print: answers on standard output, all else on standard error."""
+"""What the commands print: answers on standard output, all else on standard error.
+
+Rich is slow to import, so only what needs it does so.
+"""
 
 import json
+import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rich.console import Console
-from rich.progress import Progress, TaskID
+import typer
 
 from vereda.core.progress import watch_progress
 
@@ -17,22 +21,40 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
-
-class _Output(Console):
-    def on_broken_pipe(self) -> None:
-        """Rich would exit with 1, which means that there is no path."""
-        raise BrokenPipeError
-
-
-# Markup is off so that users' names and files stay text.
-output = _Output(markup=False, highlight=False, emoji=False, soft_wrap=True)
-errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
-
 _SECONDS_BETWEEN_LINES = 5.0
+# So that a name in a user's file cannot steer the terminal.
+_ESCAPED = {code: f"\\x{code:02x}" for code in (*range(9), *range(11, 32), *range(127, 160))}
+
+
+def is_styled() -> bool:
+    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+
+
+def say(text: str = "", *, bold: bool = False) -> None:
+    if bold and is_styled():
+        typer.secho(text.translate(_ESCAPED), bold=True, color=True)
+    else:
+        print(text.translate(_ESCAPED), flush=True)
+
+
+def tell(text: str) -> None:
+    """Print something that is no part of the answer."""
+    print(text.translate(_ESCAPED), file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, allow_nan=False))
+
+
+def print_rich(renderable: Any) -> None:
+    from rich.console import Console
+
+    class Output(Console):
+        def on_broken_pipe(self) -> None:
+            """Rich would exit with 1, which means that there is no path."""
+            raise BrokenPipeError
+
+    Output(markup=False, highlight=False, emoji=False, soft_wrap=True).print(renderable)
 
 
 @contextmanager
@@ -40,18 +62,25 @@ def progress_bars() -> Iterator[None]:
     """Show long work as bars on a terminal, and as occasional lines in a log."""
     bars = _Bars()
     try:
-        with watch_progress(bars if errors.is_terminal else _Lines()):
+        with watch_progress(bars if sys.stderr.isatty() else _Lines()):
             yield
     finally:
-        bars.progress.live.stop()
+        if bars.progress:
+            bars.progress.live.stop()
 
 
 class _Bars:
     def __init__(self) -> None:
-        self.progress = Progress(console=errors, transient=True, redirect_stdout=False)
-        self._tasks: dict[str, TaskID] = {}
+        self.progress: Any = None
+        self._tasks: dict[str, int] = {}
 
     def __call__(self, task: str, done: float, total: float | None) -> None:
+        if self.progress is None:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            console = Console(stderr=True)
+            self.progress = Progress(console=console, transient=True, redirect_stdout=False)
         if task not in self._tasks:
             self._tasks[task] = self.progress.add_task(task, total=total)
             self.progress.start()
@@ -73,4 +102,4 @@ class _Lines:
         if is_due and (total is None or done < total):
             self._last_shown[task] = now
             amount = f" {done / total:.0%}" if total else f" {done:,.0f}" if done else ""
-            errors.print(f"{task}...{amount}")
+            tell(f"{task}...{amount}")

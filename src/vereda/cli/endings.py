@@ -9,8 +9,11 @@ from typing import Any
 
 import typer
 
-from vereda.cli.console import CLOSED_PIPE, INTERRUPTED, errors
+from vereda.cli.console import CLOSED_PIPE, INTERRUPTED
 from vereda.core.errors import InputError
+from vereda.storage.atomic import cannot_write
+
+_SHOW_CURSOR = "\x1b[?25h"  # which a progress bar hides
 
 
 @contextmanager
@@ -20,7 +23,8 @@ def quiet_endings() -> Iterator[None]:
     def stop_if_interrupted(unraisable: Any) -> None:
         # Python prints and then ignores a Ctrl-C that lands in one of the compiler's callbacks.
         if isinstance(unraisable.exc_value, KeyboardInterrupt):
-            errors.show_cursor()
+            if sys.stderr.isatty():
+                print(_SHOW_CURSOR, end="", file=sys.stderr, flush=True)
             os._exit(INTERRUPTED)
         previous_hook(unraisable)
 
@@ -34,12 +38,14 @@ def quiet_endings() -> Iterator[None]:
         _drop_output()
         raise typer.Exit(CLOSED_PIPE) from None
     except MemoryError:
-        raise InputError("There is not enough memory for this. Try a smaller map.") from None
+        raise InputError(
+            "There is not enough memory for this. Try a smaller map.", code="no_memory"
+        ) from None
     except OSError as error:
         if error.errno != errno.ENOSPC:
             raise
         _drop_output()
-        raise InputError(f"Cannot write the output: {error.strerror}.") from None
+        raise cannot_write("the output", os.strerror(errno.ENOSPC)) from None
     finally:
         sys.unraisablehook = previous_hook
 

@@ -1,116 +1,137 @@
-"""The options of the commands that open a grid."""
+"""The options of the commands that open a grid, and the numbers that are typed in them."""
 
-from typing import Annotated, Any
+import math
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
 
 import typer
 
+import vereda
+from vereda.cli.groups import Without, given, panel
+from vereda.cli.options import as_name
+from vereda.core.errors import InputError
 from vereda.formats.builtin import BUILTIN_MAPS
 
-_ENDS, _RULES, _FILE = "Start and goal", "Movement", "Reading the map"
+end_option, rule_option = panel("Start and goal"), panel("Movement")
+file_option = panel("Reading the map")
 
-
-def _option(panel: str, metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
-
-
+Texts = list[str] | None
 MapArgument = Annotated[
-    str,
-    typer.Argument(metavar="MAP", help=f"A grid file, or one of: {', '.join(BUILTIN_MAPS)}."),
+    str, typer.Argument(metavar="MAP", help=f"A grid file, or one of: {', '.join(BUILTIN_MAPS)}.")
 ]
 
-FromOption = Annotated[
-    list[str] | None,
-    _option(_ENDS, "ROW,COL", "The start, or a name in a Tiled map. Repeatable.", "--from"),
-]
-ToOption = Annotated[
-    list[str] | None,
-    _option(_ENDS, "ROW,COL", "The goal, or a name. Repeat it for the nearest.", "--to"),
-]
-FromXyOption = Annotated[
-    list[str] | None, _option(_ENDS, "X,Y", "The start in metres, on a ROS map.", "--from-xy")
-]
-ToXyOption = Annotated[
-    list[str] | None, _option(_ENDS, "X,Y", "The goal in metres, on a ROS map.", "--to-xy")
-]
-ToleranceOption = Annotated[
-    float, _option(_ENDS, "DISTANCE", "Stop this near the goal.", "--tolerance")
-]
-ClosestOption = Annotated[
-    bool,
-    typer.Option(
-        "--closest", help="If the goal is cut off, get as close as possible.", rich_help_panel=_ENDS
-    ),
+_CHOICES = ("format", "values", "unknown", "corner_cutting", "terrain", "stagger")
+
+
+@dataclass(frozen=True)
+class Ends:
+    start: Annotated[
+        Texts, end_option("ROW,COL", "The start, or a name in a Tiled map. Repeatable.", "--from")
+    ] = None
+    goal: Annotated[
+        Texts, end_option("ROW,COL", "The goal, or a name. Repeat it for the nearest.", "--to")
+    ] = None
+    from_xy: Annotated[Texts, end_option("X,Y", "The start in metres, on a ROS map.")] = None
+    to_xy: Annotated[Texts, end_option("X,Y", "The goal in metres, on a ROS map.")] = None
+
+
+@dataclass(frozen=True)
+class GridOptions:
+    """The keywords of `read_grid`. One that is not given stays None, so the file's own holds."""
+
+    kind: ClassVar[str] = "grid"
+
+    moves: Annotated[int | None, rule_option("4|8", "The neighbours of a cell.")] = None
+    corner_cutting: Annotated[str | None, rule_option("RULE", "never, one_side or always.")] = None
+    step_costs: Annotated[
+        str | None, rule_option("H,V,D", "Horizontal, vertical and diagonal.")
+    ] = None
+    terrain: Annotated[
+        str | None, rule_option("RULE", "A step pays for the cell 'entered', or their 'mean'.")
+    ] = None
+    stagger: Annotated[
+        str | None,
+        rule_option("LAYOUT", "Hexes: odd_rows, even_rows, odd_columns or even_columns."),
+    ] = None
+    radius: Annotated[
+        float | None, rule_option("DISTANCE", "Keep this far from walls: metres on a ROS map.")
+    ] = None
+    clearance: Annotated[
+        float | None, rule_option("DISTANCE", "Prefer to keep this much further away.")
+    ] = None
+    format: Annotated[str | None, file_option("NAME", "Only if the file's kind is not plain.")] = (
+        None
+    )
+    wall: Annotated[
+        float | None, file_option("NUMBER", "Matrix: the number that marks a wall.")
+    ] = None
+    values: Annotated[
+        str | None, file_option("KIND", "Matrix: its numbers are 'walls' or 'costs'.")
+    ] = None
+    unknown: Annotated[
+        str | None, file_option("KIND", "ROS: unknown cells are 'blocked' (the default) or 'free'.")
+    ] = None
+    layer: Annotated[Texts, file_option("NAME", "Tiled: a layer of walls. Repeatable.")] = None
+    wall_property: Annotated[
+        str | None, file_option("NAME", "Tiled: the property of wall tiles.")
+    ] = None
+    wall_tiles: Annotated[
+        list[int] | None, file_option("ID", "Tiled: a wall tile. Repeatable.", "--wall-tile")
+    ] = None
+    cost_property: Annotated[
+        str | None, file_option("NAME", "Tiled: the property that holds costs.")
+    ] = None
+    layer_costs: Annotated[
+        Texts, file_option("NAME=COST", "Tiled: what a layer costs. Repeatable.", "--layer-cost")
+    ] = None
+
+    def read(self, file: str) -> Any:
+        options = given(self)
+        options |= {name: as_name(options[name]) for name in _CHOICES if name in options}
+        if self.step_costs is not None:
+            options["step_costs"] = numbers("--step-costs", self.step_costs, "1,1,1.5")
+        if self.layer_costs:
+            options["layer_costs"] = _layer_costs(self.layer_costs)
+        return vereda.read_grid(file, **options)
+
+
+# For the commands that take any kind of map.
+FewGridOptions = Annotated[
+    GridOptions,
+    Without("step_costs", "terrain", "clearance", "format", "unknown"),
+    Without("wall_property", "wall_tiles", "cost_property", "layer_costs"),
 ]
 
-MovesOption = Annotated[int | None, _option(_RULES, "4|8", "The neighbours of a cell.", "--moves")]
-CornerCuttingOption = Annotated[
-    str | None, _option(_RULES, "RULE", "never, one_side or always.", "--corner-cutting")
-]
-StepCostsOption = Annotated[
-    str | None, _option(_RULES, "H,V,D", "Horizontal, vertical and diagonal.", "--step-costs")
-]
-TerrainOption = Annotated[
-    str | None,
-    _option(_RULES, "RULE", "A step pays for the cell 'entered', or their 'mean'.", "--terrain"),
-]
-StaggerOption = Annotated[
-    str | None,
-    _option(
-        _RULES, "LAYOUT", "Hexes: odd_rows, even_rows, odd_columns or even_columns.", "--stagger"
-    ),
-]
-UnitSizeOption = Annotated[
-    int, _option(_RULES, "CELLS", "The side of a square unit, held by its top left.", "--unit-size")
-]
-TurnCostOption = Annotated[float, _option(_RULES, "COST", "Added for each turn.", "--turn-cost")]
-SmoothOption = Annotated[
-    bool,
-    typer.Option("--smooth", help="Pull the path straight, at any angle.", rich_help_panel=_RULES),
-]
-RadiusOption = Annotated[
-    float,
-    _option(_RULES, "DISTANCE", "Keep this far from walls: metres on a ROS map.", "--radius"),
-]
-ClearanceOption = Annotated[
-    float, _option(_RULES, "DISTANCE", "Prefer to keep this much further away.", "--clearance")
-]
 
-BlockOption = Annotated[
-    list[str] | None,
-    _option(_FILE, "ROW,COL[,R]", "Close a cell, those within R, or a Tiled name.", "--block"),
-]
-BlockXyOption = Annotated[
-    list[str] | None,
-    _option(_FILE, "X,Y[,R]", "Add an obstacle of radius R, in metres. Repeatable.", "--block-xy"),
-]
-FormatOption = Annotated[
-    str | None, _option(_FILE, "NAME", "Only if the file's kind is not plain.", "--format")
-]
-WallOption = Annotated[
-    float | None, _option(_FILE, "NUMBER", "Matrix: the number that marks a wall.", "--wall")
-]
-ValuesOption = Annotated[
-    str | None, _option(_FILE, "KIND", "Matrix: its numbers are 'walls' or 'costs'.", "--values")
-]
-UnknownOption = Annotated[
-    str | None,
-    _option(
-        _FILE, "KIND", "ROS: unknown cells are 'blocked' (the default) or 'free'.", "--unknown"
-    ),
-]
-LayerOption = Annotated[
-    list[str] | None, _option(_FILE, "NAME", "Tiled: a layer of walls. Repeatable.", "--layer")
-]
-WallPropertyOption = Annotated[
-    str | None, _option(_FILE, "NAME", "Tiled: the property of wall tiles.", "--wall-property")
-]
-WallTileOption = Annotated[
-    list[int] | None, _option(_FILE, "ID", "Tiled: a wall tile. Repeatable.", "--wall-tile")
-]
-CostPropertyOption = Annotated[
-    str | None, _option(_FILE, "NAME", "Tiled: the property that holds costs.", "--cost-property")
-]
-LayerCostOption = Annotated[
-    list[str] | None,
-    _option(_FILE, "NAME=COST", "Tiled: what a layer costs. Repeatable.", "--layer-cost"),
-]
+def numbers(flag: str, text: str, example: str) -> tuple[float, ...]:
+    bare = text.strip("()[] ")
+    # With a semicolon between the numbers, a comma is a decimal mark.
+    fields = bare.replace(",", ".").split(";") if ";" in bare else re.split(r"\s*,\s*|\s+", bare)
+    try:
+        parsed = tuple(map(float, fields))
+    except ValueError:
+        parsed = (math.nan,)
+    if not all(map(math.isfinite, parsed)):
+        raise mistyped(flag, text, f"numbers, such as {example}")
+    return parsed
+
+
+def mistyped(flag: str, text: str, wanted: str) -> InputError:
+    return InputError(
+        "{flag} {text!r} must be {wanted}.", code="mistyped", flag=flag, text=text, wanted=wanted
+    )
+
+
+def _layer_costs(texts: list[str]) -> dict[str, float]:
+    costs: dict[str, float] = {}
+    for text in texts:
+        name, _, typed = text.rpartition("=")
+        try:
+            cost = float(typed)
+        except ValueError:
+            raise mistyped("--layer-cost", text, "like Mud=3") from None
+        if name in costs and costs[name] != cost:
+            raise mistyped("--layer-cost", text, "the only cost of that layer")
+        costs[name] = cost
+    return costs

@@ -1,113 +1,79 @@
-"""The options that several commands share, so that each has one name and one help text."""
+"""The options that commands share whatever their map."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from vereda.cli.groups import panel
 from vereda.core.catalogue import CATALOGUE, EXPONENTIAL_BUDGET
-from vereda.core.options import QUEUES, SearchKeywords
+from vereda.core.options import QUEUES
 
-_SEARCH, _BUDGETS = "Search", "Budgets"
+search_option, _budget = panel("Search"), panel("Budgets")
 
-AlgorithmOption = Annotated[
-    str,
-    typer.Option(
-        "--algorithm",
-        "-a",
-        metavar="NAME",
-        help=f"auto (the fastest exact one), {', '.join(CATALOGUE)}.",
-        rich_help_panel=_SEARCH,
-    ),
-]
-HeuristicOption = Annotated[
-    str | None,
-    typer.Option(
-        "--heuristic",
-        metavar="NAME",
-        help="The estimate of the cost to go. The default never overestimates.",
-        rich_help_panel=_SEARCH,
-    ),
-]
-WeightOption = Annotated[
-    float | None,
-    typer.Option(
-        "--weight",
-        help="Search faster for a path within this factor of the cheapest.",
-        rich_help_panel=_SEARCH,
-    ),
-]
-QueueOption = Annotated[
-    str,
-    typer.Option(
-        "--queue",
-        metavar="NAME",
-        help=f"The open list: {' or '.join(QUEUES)}.",
-        rich_help_panel=_SEARCH,
-    ),
-]
-MaxCostOption = Annotated[
-    float | None,
-    typer.Option("--max-cost", help="Give up on dearer paths.", rich_help_panel=_BUDGETS),
-]
-MaxExpansionsOption = Annotated[
-    int | None,
-    typer.Option(
-        "--max-expansions", help="Stop after this many expansions.", rich_help_panel=_BUDGETS
-    ),
-]
-TimeLimitOption = Annotated[
-    float | None,
-    typer.Option("--time-limit", help="Stop after this many seconds.", rich_help_panel=_BUDGETS),
-]
-MaxNodesOption = Annotated[
-    int | None,
-    typer.Option(
-        "--max-nodes", help="The most states that SMA* may hold.", rich_help_panel=_BUDGETS
-    ),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-PlotOption = Annotated[
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+Plot = Annotated[
     Path | None,
-    typer.Option(
-        "--plot", metavar="FILE", help="Draw to a .png or .svg, or for a grid an animated .gif."
-    ),
+    typer.Option(metavar="FILE", help="Draw to a .png or .svg, or for a grid an animated .gif."),
 ]
+MaxNodes = Annotated[int | None, _budget(None, "The most states that SMA* may hold.")]
+
+
+def out_option(help: str) -> Any:
+    return typer.Option("--out", "-o", metavar="FILE", help=help)
+
+
+@dataclass(frozen=True)
+class Search:
+    algorithm: Annotated[
+        str,
+        search_option(
+            "NAME", f"auto (the fastest exact one), {', '.join(CATALOGUE)}.", "--algorithm", "-a"
+        ),
+    ] = "auto"
+    heuristic: Annotated[
+        str | None,
+        search_option("NAME", "The estimate of the cost to go. The default never overestimates."),
+    ] = None
+    weight: Annotated[
+        float | None,
+        search_option(None, "Search faster for a path within this factor of the cheapest."),
+    ] = None
+    queue: Annotated[str, search_option("NAME", f"The open list: {' or '.join(QUEUES)}.")] = (
+        "binary"
+    )
+    max_cost: Annotated[float | None, _budget(None, "Give up on dearer paths.")] = None
+    max_expansions: Annotated[int | None, _budget(None, "Stop after this many expansions.")] = None
+    time_limit: Annotated[float | None, _budget(None, "Stop after this many seconds.")] = None
+    max_nodes: MaxNodes = None
+
+    @property
+    def has_budget(self) -> bool:
+        return self.max_expansions is not None or self.time_limit is not None
+
+    def keywords(self, default_budget: int | None = EXPONENTIAL_BUDGET) -> dict[str, Any]:
+        """The keywords for `find_path`, with names in any letter case.
+
+        An exponential algorithm that is given no budget gets `default_budget` expansions.
+        """
+        algorithm = algorithm_named(self.algorithm)
+        heuristic = self.heuristic and as_name(self.heuristic)
+        keywords = dict(
+            vars(self), algorithm=algorithm, heuristic=heuristic, queue=as_name(self.queue)
+        )
+        entry = CATALOGUE.get("sma" if algorithm == "auto" and self.max_nodes else algorithm)
+        if entry and entry.exponential and not self.has_budget:
+            keywords["max_expansions"] = default_budget
+        return keywords
+
+
+def as_name(text: str) -> str:
+    """A choice such as One-Side, as the library spells it."""
+    return text.lower().replace("-", "_")
 
 
 def algorithm_named(text: str) -> str:
     """The algorithm's name, given that or its title as the commands print it, such as A*."""
     by_title = {entry.title.lower(): name for name, entry in CATALOGUE.items()}
     return by_title.get(text.lower(), text.lower())
-
-
-def search_keywords(
-    algorithm: str = "auto",
-    *,
-    heuristic: str | None = None,
-    weight: float | None = None,
-    queue: str = "binary",
-    max_cost: float | None = None,
-    max_expansions: int | None = None,
-    time_limit: float | None = None,
-    max_nodes: int | None = None,
-    default_budget: int | None = EXPONENTIAL_BUDGET,
-) -> SearchKeywords:
-    """The keywords for `find_path`, with names in any letter case.
-
-    An exponential algorithm that is given no budget gets `default_budget` expansions.
-    """
-    algorithm = algorithm_named(algorithm)
-    entry = CATALOGUE.get("sma" if algorithm == "auto" and max_nodes else algorithm)
-    if entry and entry.exponential and max_expansions is None and time_limit is None:
-        max_expansions = default_budget
-    return SearchKeywords(
-        algorithm=algorithm,
-        heuristic=heuristic and heuristic.lower(),
-        weight=weight,
-        queue=queue.lower(),
-        max_cost=max_cost,
-        max_expansions=max_expansions,
-        time_limit=time_limit,
-        max_nodes=max_nodes,
-    )

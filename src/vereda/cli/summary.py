@@ -4,19 +4,27 @@ from collections.abc import Mapping
 
 import typer
 
-from vereda.cli.console import NO_PATH, output
+from vereda.cli.console import NO_PATH, print_json, say
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.result import Guarantee, Result, Status
 
 
-def print_summary(result: Result, details: Mapping[str, str] | None = None) -> None:
+def conclude(result: Result, details: Mapping[str, str], as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_summary(result, details)
+    exit_unless_path(result)
+
+
+def print_summary(result: Result, details: Mapping[str, str]) -> None:
     """Print the outcome, then a command's own `details` by label, then the work done."""
     work = f"{result.expanded:,} expanded, {format_seconds(result.seconds)}"
-    lines = {**(details or {}), "Search": f"{algorithm_title(result.algorithm)}: {work}"}
-    output.print(describe_outcome(result), style="bold")
+    lines = {**details, "Search": f"{algorithm_title(result.algorithm)}: {work}"}
+    say(_outcome(result), bold=True)
     width = max(map(len, lines))
     for label, text in lines.items():
-        output.print(f"  {label:<{width}}  {text}")
+        say(f"  {label:<{width}}  {text}")
 
 
 def exit_unless_path(result: Result) -> None:
@@ -25,7 +33,7 @@ def exit_unless_path(result: Result) -> None:
         raise typer.Exit(NO_PATH)
 
 
-def describe_outcome(result: Result) -> str:
+def _outcome(result: Result) -> str:
     cost = format_cost(result.cost)
     if result.status is Status.FOUND:
         return f"Found a path: cost {cost} ({describe_guarantee(result)})."

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vereda.core.errors import InputError
 from vereda.storage.atomic import FilePath
+from vereda.storage.guard import note_input
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 1024 * MEGABYTE
@@ -17,6 +18,7 @@ _ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the strictest first
 
 def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unzipped if its name ends in `.gz`."""
+    note_input(file)
     path = Path(file)
     is_zipped = path.suffix.lower() == ".gz"
     too_large = InputError(f"{file} holds more than the limit of {limit // MEGABYTE:,} MB.")

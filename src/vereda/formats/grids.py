@@ -1,11 +1,12 @@
 """Reading a grid from any file that can hold one."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
-from vereda.core.checks import one_of, whole_number
+from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.formats import image, labyrinth, matrix, movingai, npy, ros, scene, text_map, tiled
 from vereda.formats.builtin import BUILTIN_MAPS
@@ -41,7 +42,29 @@ def _read_saved(source: Source) -> Grid:
 
 def _adopted(source: Source, grid: Grid) -> Grid:
     source.check_size(*grid.shape)
-    return grid.with_rules(**source.rules) if source.rules else grid
+    # None is no choice, but for `stagger`, where it asks for squares.
+    rules: dict[str, Any] = {
+        name: rule for name, rule in source.rules.items() if rule is not None or name == "stagger"
+    }
+    if not rules:
+        return grid
+    if (rules.get("stagger", grid.rules.stagger) is None) != (grid.rules.stagger is None):
+        rules.setdefault("step_costs", grid.rules.step_costs[:2])  # only the diagonal must go
+    changed = grid.with_rules(**rules)
+    return grid if changed.rules == grid.rules else changed  # a copy has no index
+
+
+def _for_robot(grid: Grid, radius: float | None, clearance: float | None) -> Grid:
+    """The grid for a robot, which keeps whatever is not given from the one that was saved."""
+    robot, scale = grid._robot, grid.frame.resolution if grid.frame else 1.0
+    saved = (robot.radius * scale, robot.clearance * scale) if robot else (0.0, 0.0)
+    radius = saved[0] if radius is None else number("radius", radius)
+    clearance = saved[1] if clearance is None else number("clearance", clearance)
+    if all(map(math.isclose, (radius, clearance), saved)):
+        return grid
+    if robot is None:
+        return grid.inflated(radius, clearance)
+    return grid.inflated(radius, clearance, robot.clearance_cost)
 
 
 _NUMBERS = ("values", "wall")
@@ -75,8 +98,8 @@ def read_grid(
     values: str | None = None,
     wall: float | None = None,
     unknown: str | None = None,
-    radius: float = 0.0,
-    clearance: float = 0.0,
+    radius: float | None = None,
+    clearance: float | None = None,
     layer: str | Iterable[str] | None = None,
     wall_property: str | None = None,
     wall_tiles: Iterable[int] | None = None,
@@ -88,6 +111,8 @@ def read_grid(
     **rules: Unpack[RuleKeywords],
 ) -> Grid:
     """Read a grid file or a built-in map, with any rules, ends and world frame that it holds.
+
+    A saved grid or a scene keeps each rule, and the radius and clearance, that is not given.
 
     Args:
         format: a name from `FORMATS`, if the file's name and content do not tell.
@@ -133,7 +158,7 @@ def read_grid(
             raise
         # Whoever sent the files knows them by their bare names only.
         raise InputError(str(error).replace(f"{source.root}{os.sep}", "")) from error
-    return grid.inflated(radius, clearance) if radius != 0 or clearance != 0 else grid
+    return _for_robot(grid, radius, clearance)
 
 
 def is_builtin(file: FilePath) -> bool:

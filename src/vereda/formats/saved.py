@@ -18,7 +18,10 @@ def open_saved(file: FilePath) -> Any:
     kind, meta, arrays = container.load(file)
     if kind not in _CLASSES:
         raise InputError(
-            f"{file} holds a {kind!r}, which this Vereda does not know. Open it with a newer one."
+            "{file} holds a {kind!r}, which this Vereda does not know. Open it with a newer one.",
+            code="unknown_kind",
+            file=file,
+            kind=kind,
         )
     space_class = getattr(vereda, _CLASSES[kind])
     try:

@@ -3,19 +3,35 @@
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from vereda.core.errors import InputError
+from vereda.storage.guard import note_output, plan_output
 
 FilePath = str | os.PathLike[str]
+
+
+def plan_write(file: FilePath) -> None:
+    """Refuse now what `write_atomically` would refuse only once the work is done."""
+    plan_output(file)
+    given = Path(file)
+    try:
+        if given.is_dir():
+            raise cannot_write(file, "it is a folder")
+        if given.is_file() or not given.exists():
+            tempfile.TemporaryFile(dir=Path(os.path.realpath(file)).parent).close()
+    except OSError as error:
+        raise cannot_write(file, error.strerror or str(error)) from error
 
 
 @contextmanager
 def write_atomically(file: FilePath) -> Iterator[BinaryIO]:
     """Yield a binary stream whose content becomes `file` only if the block ends well."""
+    note_output(file)
     given = Path(file)
     try:
         if given.exists() and not given.is_file():
@@ -25,7 +41,11 @@ def write_atomically(file: FilePath) -> Iterator[BinaryIO]:
         else:
             yield from _replace(given.resolve())
     except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror or error}.") from error
+        raise cannot_write(file, error.strerror or str(error)) from error
+
+
+def cannot_write(file: FilePath, cause: str) -> InputError:
+    return InputError("Cannot write {file}: {cause}.", code="cannot_write", file=file, cause=cause)
 
 
 def _replace(target: Path) -> Iterator[BinaryIO]:

@@ -11,7 +11,11 @@ from vereda.core.errors import InputError
 
 def require(is_sound: Any, part: str) -> None:
     if not is_sound:
-        raise InputError(f"the saved {part} does not hold together. Save it again from its map.")
+        raise InputError(
+            "the saved {part} does not hold together. Save it again from its map.",
+            code="unsound_part",
+            part=part,
+        )
 
 
 def stored(arrays: Mapping[str, NDArray[Any]], name: str, dtype: str, *shape: int | None) -> Any:

@@ -10,18 +10,19 @@ Numbers are little-endian. The magic and the version keep their places in every 
 
 import json
 import math
-import mmap
+import os
 import struct
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
-from vereda.storage.atomic import FilePath, write_atomically
+from vereda.storage.atomic import FilePath, cannot_write, write_atomically
+from vereda.storage.guard import note_input
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -45,7 +46,7 @@ def save(
     entries = [[name, array.dtype.str, array.shape] for name, array in arrays.items()]
     header = json.dumps({"kind": kind, "meta": dict(meta), "arrays": entries}).encode()
     if len(header) > MAX_HEADER_BYTES:
-        raise InputError(f"Cannot write {file}: its header is over {MAX_HEADER_BYTES >> 20} MB.")
+        raise cannot_write(file, f"its header is over {MAX_HEADER_BYTES >> 20} MB")
 
     pieces = [memoryview(header)]
     size = _PREFIX.size + len(header)
@@ -66,14 +67,23 @@ def save(
 def load(file: FilePath) -> tuple[str, dict[str, Any], Arrays]:
     """The kind, meta and arrays of a saved file.
 
-    The arrays are mapped copy-on-write: Numba sees ordinary writable arrays, processes share
-    their memory, and writing to them never changes the file. Anyone can recompute a checksum,
-    so the caller must still check whatever a kernel will index with.
+    The arrays are views of one private copy, so nothing done to the file later can reach them.
+    Anyone can recompute a checksum, so the caller must still check whatever a kernel will
+    index with.
     """
-    content = _map(file)
-    header_end = _verify(file, content)
+    note_input(file)
     try:
-        header = json.loads(content[_PREFIX.size : header_end])
+        with Path(file).open("rb") as stream:
+            content, header_end = _read(file, stream)
+    except OSError as error:
+        raise InputError(
+            "Cannot read {file}: {cause}.",
+            code="cannot_read",
+            file=file,
+            cause=error.strerror or str(error),
+        ) from error
+    try:
+        header = json.loads(bytes(content[_PREFIX.size : header_end]))
         kind, meta = header["kind"], header["meta"]
         if not (isinstance(kind, str) and isinstance(meta, dict)):
             raise TypeError("the kind is text and the meta an object")
@@ -83,46 +93,57 @@ def load(file: FilePath) -> tuple[str, dict[str, Any], Arrays]:
 
 
 def damaged(file: FilePath, cause: str) -> InputError:
-    return InputError(f"{file} is damaged: {cause}. Copy it again, or save it again from its map.")
+    return InputError(
+        "{file} is damaged: {cause}. Copy it again, or save it again from its map.",
+        code="damaged_file",
+        file=file,
+        cause=cause,
+    )
 
 
-def _map(file: FilePath) -> mmap.mmap:
-    try:
-        with Path(file).open("rb") as stream:
-            prefix = stream.read(_PREFIX.size)
-            if not MAGIC.startswith(prefix[: len(MAGIC)]):
-                raise InputError(
-                    f"{file} is not a file that Vereda saved, or its start is damaged. "
-                    "Maps are read with read_grid, read_graph or read_roads."
-                )
-            if len(prefix) < _PREFIX.size:
-                raise damaged(file, f"it is cut short at {len(prefix)} bytes")
-            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
+def _read(file: FilePath, stream: BinaryIO) -> tuple[memoryview, int]:
+    """The whole file, with its size and checksum checked, and where its header ends."""
+    header_size, size = _read_prefix(file, stream)
+    actual = stream.seek(0, os.SEEK_END)
+    if actual < size:
+        raise damaged(file, f"it is cut short at {actual:,} of {size:,} bytes")
+    if actual > size:
+        raise damaged(file, f"it has {actual:,} bytes instead of {size:,}")
+    stream.seek(0)
+    content, end = np.fromfile(stream, np.uint8, size).data, size - _CHECKSUM.size
+    if content[end:] != _CHECKSUM.pack(zlib.crc32(content[:end])):
+        raise damaged(file, "its checksum does not match")
+    return content, _PREFIX.size + header_size
 
 
-def _verify(file: FilePath, content: mmap.mmap) -> int:
-    """Check the version, size and checksum. Returns where the header ends."""
-    _, version, header_size, size = _PREFIX.unpack_from(content)
+def _read_prefix(file: FilePath, stream: BinaryIO) -> tuple[int, int]:
+    """The sizes of the header and of the file."""
+    prefix = stream.read(_PREFIX.size)
+    if not MAGIC.startswith(prefix[: len(MAGIC)]):
+        raise InputError(
+            "{file} is not a file that Vereda saved, or its start is damaged. "
+            "Maps are read with read_grid, read_graph or read_roads.",
+            code="not_saved",
+            file=file,
+        )
+    if len(prefix) < _PREFIX.size:
+        raise damaged(file, f"it is cut short at {len(prefix)} bytes")
+    _, version, header_size, size = _PREFIX.unpack(prefix)
     if version > VERSION:
         raise InputError(
-            f"{file} is in format version {version}, and this Vereda reads up to version "
-            f"{VERSION}. Open it with a newer Vereda, or save it again from its map."
+            "{file} is in format version {version}, and this Vereda reads up to version "
+            "{newest}. Open it with a newer Vereda, or save it again from its map.",
+            code="newer_format",
+            file=file,
+            version=version,
+            newest=VERSION,
         )
-    if len(content) < size:
-        raise damaged(file, f"it is cut short at {len(content):,} of {size:,} bytes")
-    if len(content) > size:
-        raise damaged(file, f"it has {len(content):,} bytes instead of {size:,}")
-    end = size - _CHECKSUM.size
-    if (zlib.crc32(memoryview(content)[:end]),) != _CHECKSUM.unpack_from(content, end):
-        raise damaged(file, "its checksum does not match")
     if version < 1 or header_size > MAX_HEADER_BYTES:
         raise damaged(file, "its version or header size is impossible")
-    return _PREFIX.size + int(header_size)
+    return header_size, size
 
 
-def _view_arrays(content: mmap.mmap, offset: int, entries: Any) -> Arrays:
+def _view_arrays(content: memoryview, offset: int, entries: Any) -> Arrays:
     arrays: Arrays = {}
     for name, dtype, shape in entries:
         is_shape = len(shape) <= 8 and all(type(side) is int and side >= 0 for side in shape)

@@ -1,12 +1,16 @@
 """`vereda isochrone`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vereda.cli import options, spaces, travel
-from vereda.cli.console import output, print_json
+from vereda.cli import road_report as report
+from vereda.cli.console import print_json, say
+from vereda.cli.groups import Without
+from vereda.cli.maps import RoadOptions, open_map
+from vereda.cli.options import Json, Plot, out_option
 from vereda.core.checks import number
 from vereda.core.errors import InputError
 
@@ -16,6 +20,7 @@ def command(
         str, typer.Argument(help="An OpenStreetMap extract, saved roads, or the built-in town.")
     ],
     start: Annotated[str, typer.Option("--from", metavar="LAT,LON", help="The start.")],
+    reading: Annotated[RoadOptions, Without("optimize")],
     minutes: Annotated[
         list[float] | None, typer.Option(help="The travel time. Repeat it for several areas.")
     ] = None,
@@ -23,13 +28,9 @@ def command(
         list[float] | None,
         typer.Option("--metres", "--meters", help="The distance by road, in place of a time."),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write a .geojson file.")
-    ] = None,
-    plot: options.PlotOption = None,
-    as_json: options.JsonOption = False,
-    profile: spaces.ProfileOption = None,
-    snap_limit: spaces.SnapLimitOption = None,
+    out: Annotated[Path | None, out_option("Write a .geojson file.")] = None,
+    plot: Plot = None,
+    as_json: Json = False,
 ) -> None:
     """Find everywhere that can be reached by road within a time or a distance."""
     from vereda.formats.geojson_writer import feature_collection
@@ -37,39 +38,37 @@ def command(
     from vereda.formats.saved import is_saved
 
     if bool(minutes) == bool(metres):
-        raise InputError("Give either --minutes or --metres.")
-    limits = [60 * number("--minutes", m) for m in minutes or ()]
-    limits += [number("--metres", m) for m in metres or ()]
+        raise InputError("Give either --minutes or --metres.", code="no_limit")
+    limits = [60 * number("minutes", m) for m in minutes or ()]
+    limits += [number("metres", m) for m in metres or ()]
     point = parse_lat_lon(start, "--from")
-    travel.check_suffix(out, travel.GEOJSON)
-    travel.check_suffix(plot, travel.PICTURES)
-    for target in (out, plot):
-        spaces.refuse_overwrite(target, file, profile)
+    report.check_suffix(out, report.GEOJSON)
+    report.check_suffix(plot, report.PICTURES)
     wanted = "fastest" if minutes else "shortest"
-    optimize = None if is_saved(file) else wanted
-    roads = spaces.open_space(
-        file, ["roads"], profile=profile, optimize=optimize, snap_limit=snap_limit
-    )
+    roads = open_map(file, reading if is_saved(file) else replace(reading, optimize=wanted))
     if roads.optimize != wanted:
         raise InputError(
-            f"{file} was saved for the {roads.optimize} routes. Give "
-            f"{'--metres' if minutes else '--minutes'}, or prepare it with --optimize {wanted}."
+            "{file} was saved for the {saved} routes. "
+            "Give {other}, or prepare it with --optimize {wanted}.",
+            code="other_objective",
+            file=file,
+            saved=roads.optimize,
+            other="--metres" if minutes else "--minutes",
+            wanted=wanted,
         )
 
     # The largest comes first, so that a map draws the smaller ones over it.
     areas = [roads.isochrone(point, limit) for limit in sorted(limits, reverse=True)]
     if out:
-        travel.write_shape(roads, areas, out)
+        report.write_shape(roads, areas, out)
     if plot:
-        travel.write_shape(roads, areas[0], plot)
+        report.write_shape(roads, areas[0], plot)
     if as_json:
         print_json(feature_collection(areas))
         return
-    output.print(f"From {travel.describe_snap(areas[0].start)}", style="bold")
-    in_words = travel.format_duration if minutes else travel.format_metres
+    say(f"From {report.describe_snap(areas[0].start)}", bold=True)
+    in_words = report.format_duration if minutes else report.format_metres
     for area in reversed(areas):
-        output.print(
-            f"  Within {in_words(area.limit)}: {travel.format_metres(area.length)} of road"
-        )
+        say(f"  Within {in_words(area.limit)}: {report.format_metres(area.length)} of road")
     if areas[0].attribution:
-        output.print(f"  {areas[0].attribution}")
+        say(f"  {areas[0].attribution}")

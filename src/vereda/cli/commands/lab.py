@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from vereda.cli.console import output
+from vereda.cli.console import say
 from vereda.core.errors import import_extra
 
 
@@ -22,7 +22,7 @@ def command(
 
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = address_of(listener)
-        output.print(f"The lab is at {address} (Ctrl-C stops it)")
+        say(f"The lab is at {address} (Ctrl-C stops it)")
         if browser:
             # Opening some browsers returns only when they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

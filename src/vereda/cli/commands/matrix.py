@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vereda.cli import grid_options, options, spaces
-from vereda.cli.console import errors, print_json
+from vereda.cli.console import print_json, tell
+from vereda.cli.grid_options import FewGridOptions
+from vereda.cli.maps import GraphOptions, Kind, RoadOptions, kind_of, open_map
+from vereda.cli.options import Json, out_option
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,86 +30,54 @@ def command(
             help="A CSV with name and: lat, lon (roads); node (graphs); row, col (grids)."
         ),
     ],
+    on_roads: RoadOptions,
+    on_graphs: GraphOptions,
+    on_grids: FewGridOptions,
     targets: Annotated[
         Path | None,
         typer.Option("--to", metavar="FILE", help="A second CSV, if the targets are other points."),
     ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", "-o", metavar="FILE", help="Write the CSV here, not to the screen."),
-    ] = None,
-    as_json: options.JsonOption = False,
+    out: Annotated[Path | None, out_option("Write the CSV here, not to the screen.")] = None,
+    as_json: Json = False,
     workers: Annotated[
         int | None, typer.Option(help="How many threads. By default, one for each core.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
     ] = None,
-    kind: spaces.KindOption = None,
-    profile: spaces.ProfileOption = None,
-    optimize: spaces.OptimizeOption = None,
-    snap_limit: spaces.SnapLimitOption = None,
-    coordinates: spaces.CoordinatesOption = None,
-    coordinate_system: spaces.CoordinateSystemOption = None,
-    cost: spaces.CostOption = None,
-    undirected: spaces.UndirectedOption = False,
-    letter_case: spaces.LetterCaseOption = None,
-    moves: grid_options.MovesOption = None,
-    corner_cutting: grid_options.CornerCuttingOption = None,
-    stagger: grid_options.StaggerOption = None,
-    radius: grid_options.RadiusOption = 0.0,
-    wall: grid_options.WallOption = None,
-    values: grid_options.ValuesOption = None,
-    layer: grid_options.LayerOption = None,
+    kind: Kind = None,
 ) -> None:
     """Find the cost from each point to each other, as CSV with a row for each start."""
     from vereda.batch.cluster import connect
     from vereda.batch.space import check_matrix_size
 
     if scheduler and workers is not None:
-        raise InputError("Give --workers for threads here, or --scheduler for a cluster, not both.")
-    spaces.refuse_overwrite(out, file, points, targets, profile, coordinates)
-    space = spaces.open_space(
-        file,
-        kind=kind,
-        profile=profile,
-        optimize=optimize,
-        snap_limit=snap_limit,
-        coordinates=coordinates,
-        coordinate_system=coordinate_system,
-        cost=cost,
-        undirected=undirected,
-        letter_case=letter_case,
-        moves=moves,
-        corner_cutting=corner_cutting,
-        stagger=stagger,
-        radius=radius or None,
-        wall=wall,
-        values=values,
-        layer=layer or None,
-    )
+        raise InputError(
+            "Give --workers for threads here, or --scheduler for a cluster, not both.", code="clash"
+        )
+    space = open_map(file, on_roads, on_graphs, on_grids, kind=kind)
     rows = _read_places(space, points)
     columns = _read_places(space, targets) if targets else rows
     check_matrix_size(len(rows.places), len(columns.places))
     with connect(scheduler) if scheduler else nullcontext() as client:
-        if len(rows.places) >= _ROWS_WORTH_PREPARING and spaces.kind_of(space) != "grid":
+        if len(rows.places) >= _ROWS_WORTH_PREPARING and kind_of(space) != "grid":
             space.prepare()
         costs = space.cost_matrix(rows.places, columns.places, workers=workers, client=client)
 
-    unit = _UNITS[space.optimize] if spaces.kind_of(space) == "roads" else "cost"
+    unit = _UNITS[space.optimize] if kind_of(space) == "roads" else "cost"
     if out or not as_json:
         _write_csv([unit, *columns.names], rows, costs, out)
     if as_json:
         strict = [[c if c < math.inf else None for c in row] for row in costs.tolist()]
         print_json({"unit": unit, "sources": rows.names, "targets": columns.names, "costs": strict})
     if unreachable := int((costs == math.inf).sum()):
-        errors.print(f"No path for {unreachable:,} of the {costs.size:,} pairs.")
+        tell(f"No path for {unreachable:,} of the {costs.size:,} pairs.")
 
 
 def _read_places(space: Any, file: Path) -> "Places":
     from vereda.formats import places
 
-    match spaces.kind_of(space):
+    match kind_of(space):
         case "roads":
             return places.read_points(file, space.snap)
         case "graph":

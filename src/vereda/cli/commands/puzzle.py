@@ -1,18 +1,16 @@
 """`vereda puzzle`: solve a sliding puzzle, or compare the heuristics on it."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich import box
-from rich.table import Table
 
-from vereda.cli import options
-from vereda.cli.console import NO_PATH, errors, output, print_json
+from vereda.cli.console import NO_PATH, print_json, print_rich, say, tell
+from vereda.cli.options import Json, Search, search_option
 from vereda.cli.summary import exit_unless_path, flag_for, format_seconds, print_summary
 from vereda.core.catalogue import EXPONENTIAL_BUDGET
 from vereda.core.errors import InputError
-from vereda.core.options import SearchKeywords
 from vereda.core.result import Status
 from vereda.puzzle.frame import BLANK, Board, as_board
 from vereda.puzzle.text import MAX_CHARACTERS, infer_size, parse_size, parse_tiles
@@ -27,7 +25,16 @@ _EASY_EXPANSIONS = 500_000
 _MOST_CELLS_IN_REACH = 16
 
 
+@dataclass(frozen=True)
+class PuzzleSearch(Search):
+    heuristic: Annotated[
+        str | None,
+        search_option("NAME", "misplaced, manhattan, linear_conflict or pattern_database."),
+    ] = None
+
+
 def command(
+    search: PuzzleSearch,
     tiles: Annotated[
         list[str] | None,
         typer.Argument(
@@ -49,40 +56,15 @@ def command(
     compare: Annotated[
         bool, typer.Option("--compare", help="Show the expansions under each heuristic.")
     ] = False,
-    algorithm: options.AlgorithmOption = "auto",
-    heuristic: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="misplaced, manhattan, linear_conflict or pattern_database.",
-            rich_help_panel="Search",
-        ),
-    ] = None,
-    weight: options.WeightOption = None,
-    queue: options.QueueOption = "binary",
-    max_cost: options.MaxCostOption = None,
-    max_expansions: options.MaxExpansionsOption = None,
-    time_limit: options.TimeLimitOption = None,
-    max_nodes: options.MaxNodesOption = None,
-    as_json: options.JsonOption = False,
+    as_json: Json = False,
 ) -> None:
     """Solve a sliding puzzle in the fewest moves."""
-    if compare and heuristic:
-        raise InputError("--compare runs every heuristic. Leave --heuristic out.")
+    if compare and search.heuristic:
+        raise InputError("--compare runs every heuristic. Leave --heuristic out.", code="clash")
     puzzle, start = _read_puzzle(tiles, size, goal, shuffle)
-    keywords = options.search_keywords(
-        algorithm,
-        heuristic=heuristic and heuristic.replace("-", "_"),
-        weight=weight,
-        queue=queue,
-        max_cost=max_cost,
-        max_expansions=max_expansions,
-        time_limit=time_limit,
-        max_nodes=max_nodes,
-        default_budget=None,
-    )
+    keywords = search.keywords(default_budget=None)
     is_compiled = puzzle.runs_compiled(**keywords)
-    if max_expansions is None and time_limit is None:
+    if not search.has_budget:
         if not is_compiled:  # the general algorithms keep every board, and would fill the memory
             keywords["max_expansions"] = EXPONENTIAL_BUDGET
         elif compare:
@@ -92,16 +74,16 @@ def command(
         _compare(puzzle, start, keywords, as_json)
         return
     if is_compiled:
-        _suggest_weight(puzzle, start, weight or 1)
-    if is_compiled and time_limit is None and puzzle.is_solvable(start):
+        _suggest_weight(puzzle, start, search.weight or 1)
+    if is_compiled and search.time_limit is None and puzzle.is_solvable(start):
         puzzle.solve(puzzle.goal, **keywords)  # keeps compiling out of the time
     result = puzzle.solve(start, **keywords)
     if as_json:
         print_json(result.to_dict())
     else:
         _print_result(result, start, boards)
-        if result.reason == "max_expansions" and max_expansions is None:
-            errors.print(
+        if result.reason == "max_expansions" and search.max_expansions is None:
+            tell(
                 f"This algorithm gets {EXPONENTIAL_BUDGET:,} expansions unless you give "
                 "--max-expansions or --time-limit. The default algorithm is far faster."
             )
@@ -119,12 +101,14 @@ def _read_puzzle(
     tiles: list[str] | None, size: str | None, goal: str | None, seed: int | None
 ) -> tuple["SlidingPuzzle", Board]:
     if (seed is None) == (not tiles):
-        raise InputError('Give either tiles, as in "1 2 3/4 _ 5", or --shuffle SEED.')
+        raise InputError(
+            'Give either tiles, as in "1 2 3/4 _ 5", or --shuffle SEED.', code="no_board"
+        )
     typed_board = parse_tiles(_typed(tiles)) if tiles else None
     typed_goal = None if goal is None else parse_tiles(goal, "goal")
     typed = [board for board in (typed_board, typed_goal) if board]
     if size is None and not typed:
-        raise InputError("--shuffle needs a size, as in --size 4x4.")
+        raise InputError("--shuffle needs a size, as in --size 4x4.", code="no_size")
     rows, cols = infer_size(*typed) if size is None else parse_size(size)
 
     from vereda.puzzle.puzzle import SlidingPuzzle
@@ -139,7 +123,9 @@ def _typed(words: list[str]) -> str:
     try:
         return sys.stdin.read(MAX_CHARACTERS + 1)
     except UnicodeDecodeError as error:
-        raise InputError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
+        raise InputError(
+            "Standard input is not UTF-8 text. Save it as UTF-8.", code="not_text"
+        ) from error
 
 
 def _suggest_weight(puzzle: "SlidingPuzzle", start: Board, weight: float) -> None:
@@ -148,9 +134,9 @@ def _suggest_weight(puzzle: "SlidingPuzzle", start: Board, weight: float) -> Non
     if rows * cols <= _MOST_CELLS_IN_REACH or weight >= quick:
         return
     if weight > 1:
-        errors.print(f"If this takes too long, --weight {quick} gives a bounded answer quickly.")
+        tell(f"If this takes too long, --weight {quick} gives a bounded answer quickly.")
     elif puzzle.solve(start, heuristic="linear_conflict", max_expansions=_EASY_EXPANSIONS).reason:
-        errors.print(
+        tell(
             f"A shortest solution is out of reach for most {rows} x {cols} boards. Ctrl-C stops "
             f"the search; --weight {quick} quickly gives one at most {quick} times as long."
         )
@@ -159,16 +145,16 @@ def _suggest_weight(puzzle: "SlidingPuzzle", start: Board, weight: float) -> Non
 def _print_result(result: "PuzzleResult", start: Board, every_board: bool) -> None:
     cols = result.shape[1]
     steps = list(zip(result.moves, result.directions, strict=True))
-    output.print(_drawn(start, cols))
+    say(_drawn(start, cols))
     if every_board:
         for number, (tile, direction) in enumerate(steps, 1):
-            output.print(f"Move {number}: {tile} {direction}")
-            output.print(_drawn(result.path[number], cols))
+            say(f"Move {number}: {tile} {direction}")
+            say(_drawn(result.path[number], cols))
     if result.status is Status.UNREACHABLE:
-        output.print("Unsolvable: no moves lead from this board to the goal.", style="bold")
+        say("Unsolvable: no moves lead from this board to the goal.", bold=True)
     else:
         moves = ", ".join(f"{tile} {direction}" for tile, direction in steps)
-        print_summary(result, {"Moves": moves} if steps else None)
+        print_summary(result, {"Moves": moves} if steps else {})
 
 
 def _drawn(board: Board, cols: int) -> str:
@@ -180,7 +166,7 @@ def _drawn(board: Board, cols: int) -> str:
 
 
 def _compare(
-    puzzle: "SlidingPuzzle", start: Board, keywords: SearchKeywords, as_json: bool
+    puzzle: "SlidingPuzzle", start: Board, keywords: dict[str, Any], as_json: bool
 ) -> None:
     if keywords["algorithm"] == "auto" and keywords["weight"] is not None:
         keywords["algorithm"] = "ida"  # a beam's expansions would not depend on the heuristic
@@ -202,6 +188,9 @@ def _compare(
 
 
 def _print_comparison(results: dict[str, "PuzzleResult"]) -> None:
+    from rich import box
+    from rich.table import Table
+
     table = Table("Heuristic", box=box.SIMPLE)
     for title in ("Moves", "Expanded", "Generated", "Time"):
         table.add_column(title, justify="right")
@@ -209,6 +198,6 @@ def _print_comparison(results: dict[str, "PuzzleResult"]) -> None:
         counts = (f"{result.expanded:,}", f"{result.generated:,}")
         moves = f"{result.cost:g}" if result else "stopped"
         table.add_row(name, moves, *counts, format_seconds(result.seconds))
-    output.print(table)
+    print_rich(table)
     for reason in sorted({result.reason for result in results.values() if result.reason}):
-        output.print(f"A stopped search ran out of its budget. Raise {flag_for(reason)} to go on.")
+        say(f"A stopped search ran out of its budget. Raise {flag_for(reason)} to go on.")

@@ -1,17 +1,19 @@
 """`vereda route`."""
 
+import itertools
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vereda.cli import options, spaces, travel
-from vereda.cli.console import print_json
-from vereda.cli.summary import exit_unless_path, print_summary
+from vereda.cli import road_report as report
+from vereda.cli.maps import GraphOptions, RoadOptions, kind_of, open_map
+from vereda.cli.options import Json, Plot, Search, out_option
+from vereda.cli.summary import conclude
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
-    from vereda.roads.route import Route
+    from vereda import Roads, Route
 
 _MOST_NAMES_SHOWN = 24
 
@@ -23,100 +25,81 @@ def command(
             help="An OpenStreetMap extract, a graph, a saved file, or the built-in town."
         ),
     ],
+    on_roads: RoadOptions,
+    on_graphs: GraphOptions,
+    search: Search,
     start: Annotated[
-        str | None,
-        typer.Option("--from", metavar="LAT,LON", help="The start; on a graph, a node's name."),
+        list[str] | None,
+        typer.Option(
+            "--from", metavar="LAT,LON", help="The start; on a graph, a node's name. Repeatable."
+        ),
     ] = None,
     goal: Annotated[
-        str | None,
-        typer.Option("--to", metavar="LAT,LON", help="The goal; on a graph, a node's name."),
+        list[str] | None,
+        typer.Option(
+            "--to",
+            metavar="LAT,LON",
+            help="The goal; on a graph, a node's name. Repeat it for the nearest.",
+        ),
     ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option("--out", "-o", metavar="FILE", help="Write the route as .geojson or .gpx."),
-    ] = None,
-    plot: options.PlotOption = None,
-    as_json: options.JsonOption = False,
-    profile: spaces.ProfileOption = None,
-    optimize: spaces.OptimizeOption = None,
-    snap_limit: spaces.SnapLimitOption = None,
-    coordinates: spaces.CoordinatesOption = None,
-    coordinate_system: spaces.CoordinateSystemOption = None,
-    cost: spaces.CostOption = None,
-    undirected: spaces.UndirectedOption = False,
-    letter_case: spaces.LetterCaseOption = None,
-    algorithm: options.AlgorithmOption = "auto",
-    heuristic: options.HeuristicOption = None,
-    weight: options.WeightOption = None,
-    queue: options.QueueOption = "binary",
-    max_cost: options.MaxCostOption = None,
-    max_expansions: options.MaxExpansionsOption = None,
-    time_limit: options.TimeLimitOption = None,
-    max_nodes: options.MaxNodesOption = None,
+    out: Annotated[Path | None, out_option("Write the route as .geojson or .gpx.")] = None,
+    plot: Plot = None,
+    as_json: Json = False,
 ) -> None:
     """Find a route on roads, or a path between two nodes of a graph. Try: vereda route town"""
-    from vereda.formats.places import parse_lat_lon
+    if not (start and goal):
+        town_start, town_goal = _ends_of_town(file)
+        start, goal = start or [town_start], goal or [town_goal]
+    report.check_suffix(out, (*report.GEOJSON, *report.GPX, *report.PICTURES))
+    report.check_suffix(plot, report.PICTURES)
+    space = open_map(file, on_roads, on_graphs)
+    if kind_of(space) == "roads":
+        route = _best_route(space, start, goal, search.keywords())
+        for target in (out, plot):
+            if target and route:
+                report.write_shape(space, route, target)
+        conclude(route, _describe_route(route), as_json)
+    elif out or plot:
+        raise InputError(
+            "--out and --plot are for roads, and this is a graph. Use --json.", code="roads_only"
+        ).at(file)
+    else:
+        ends = ([space.node_from_text(text) for text in texts] for texts in (start, goal))
+        result = space.find_path(*(e[0] if len(e) == 1 else e for e in ends), **search.keywords())
+        details = {"Path": _abridged([str(node) for node in result.path])} if result else {}
+        conclude(result, details, as_json)
+
+
+def _ends_of_town(file: str) -> list[str]:
     from vereda.roads.town import HARBOUR, HILLTOP, TOWN
 
-    if file == TOWN:
-        start, goal = (
-            start or f"{HARBOUR.lat},{HARBOUR.lon}",
-            goal or f"{HILLTOP.lat},{HILLTOP.lon}",
+    if file != TOWN:
+        raise InputError(
+            "Give both --from and --to: LAT,LON on roads, or node names on a graph.", code="no_end"
         )
-    if start is None or goal is None:
-        raise InputError("Give both --from and --to: LAT,LON on roads, or node names on a graph.")
-    travel.check_suffix(out, (*travel.GEOJSON, *travel.GPX, *travel.PICTURES))
-    travel.check_suffix(plot, travel.PICTURES)
-    targets = [target for target in (out, plot) if target]
-    for target in targets:
-        spaces.refuse_overwrite(target, file, profile)
-    keywords = options.search_keywords(
-        algorithm,
-        heuristic=heuristic,
-        weight=weight,
-        queue=queue,
-        max_cost=max_cost,
-        max_expansions=max_expansions,
-        time_limit=time_limit,
-        max_nodes=max_nodes,
+    return [f"{end.lat},{end.lon}" for end in (HARBOUR, HILLTOP)]
+
+
+def _best_route(
+    roads: "Roads", starts: list[str], goals: list[str], keywords: dict[str, Any]
+) -> "Route":
+    from vereda.formats.places import parse_lat_lon
+
+    pairs = itertools.product(
+        [parse_lat_lon(text, "--from") for text in starts],
+        [parse_lat_lon(text, "--to") for text in goals],
     )
-    space = spaces.open_space(
-        file,
-        ("roads", "graph"),
-        profile=profile,
-        optimize=optimize,
-        snap_limit=snap_limit,
-        coordinates=coordinates,
-        coordinate_system=coordinate_system,
-        cost=cost,
-        undirected=undirected,
-        letter_case=letter_case,
-    )
-    if spaces.kind_of(space) == "roads":
-        ends = parse_lat_lon(start, "--from"), parse_lat_lon(goal, "--to")
-        result = space.find_path(*ends, **keywords)
-        details = _describe_route(result)
-        for target in targets if result else ():
-            travel.write_shape(space, result, target)
-    elif targets:
-        raise InputError(f"--out and --plot are for roads, and {file} is a graph. Use --json.")
-    else:
-        result = space.find_path(
-            space.node_from_text(start), space.node_from_text(goal), **keywords
-        )
-        details = {"Path": _abridged([str(node) for node in result.path])} if result else {}
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_summary(result, details)
-    exit_unless_path(result)
+    routes = [roads.find_path(start, goal, **keywords) for start, goal in pairs]
+    # A pair whose search was cut short may be the nearest, unless it was given up as too dear.
+    undecided = [route for route in routes if route.reason not in (None, "max_cost")]
+    return min(undecided or routes, key=lambda route: (not route, not route.reason, route.cost))
 
 
 def _describe_route(route: "Route") -> dict[str, str]:
-    details = {"From": travel.describe_snap(route.start), "To": travel.describe_snap(route.goal)}
+    details = {"From": report.describe_snap(route.start), "To": report.describe_snap(route.goal)}
     if route:
-        details["Distance"] = travel.format_metres(route.distance)
-        details["Duration"] = travel.format_duration(route.duration)
+        details["Distance"] = report.format_metres(route.distance)
+        details["Duration"] = report.format_duration(route.duration)
         details["Along"] = _abridged(route.streets)
     details["Map"] = route.attribution
     return {label: text for label, text in details.items() if text}

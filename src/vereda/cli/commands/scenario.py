@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vereda.cli import options
-from vereda.cli.console import NO_PATH, output, print_json
+from vereda.cli.console import NO_PATH, print_json, say
+from vereda.cli.groups import Without
+from vereda.cli.judge import Judge, Verdict
+from vereda.cli.options import Json, Search
 from vereda.cli.summary import algorithm_title, format_seconds
 from vereda.core.errors import InputError
 from vereda.core.progress import report
 
 if TYPE_CHECKING:
-    from vereda.cli.scenario_run import Judge
     from vereda.formats.scenario import Scenario
 
 MOST_ROWS_LISTED = 20
@@ -22,42 +23,27 @@ _QUIET_ROWS = 200
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE.scen", help="The scenario file.")],
+    search: Annotated[Search, Without("max_cost")],
     map_file: Annotated[
         Path | None, typer.Option("--map", help="The map, if it is not beside the file.")
     ] = None,
     every: Annotated[
         int, typer.Option("--every", metavar="N", min=1, help="Run only every Nth row.")
     ] = 1,
-    algorithm: options.AlgorithmOption = "auto",
-    heuristic: options.HeuristicOption = None,
-    weight: options.WeightOption = None,
-    queue: options.QueueOption = "binary",
-    max_expansions: options.MaxExpansionsOption = None,
-    time_limit: options.TimeLimitOption = None,
-    max_nodes: options.MaxNodesOption = None,
-    as_json: options.JsonOption = False,
+    as_json: Json = False,
 ) -> None:
     """Check a MovingAI scenario file's queries against their published lengths."""
-    from vereda.cli.scenario_run import Judge
     from vereda.formats.scenario import read_scenario
 
-    keywords = options.search_keywords(
-        algorithm,
-        heuristic=heuristic,
-        weight=weight,
-        queue=queue,
-        max_expansions=max_expansions,
-        time_limit=time_limit,
-        max_nodes=max_nodes,
-    )
     scenario = read_scenario(file, map_file)
-    outcome = _run(scenario, Judge(scenario, keywords), every)
+    outcome = _run(scenario, Judge(scenario, search.keywords()), every)
     if outcome["bad_reference"] == outcome["rows"] and outcome["algorithm"] is None:
         first = outcome["problems"][0]
         raise InputError(
-            f"{file}, line {first['line']}: {first['cause']}, and no other row fits the map "
-            "either. Name the right map with --map."
-        )
+            "{cause}, and no other row fits the map either. Name the right map with --map.",
+            code="wrong_map",
+            cause=first["cause"],
+        ).at(f"{file}, line {first['line']}")
     if as_json:
         print_json(outcome)
     else:
@@ -66,9 +52,7 @@ def command(
         raise typer.Exit(NO_PATH)
 
 
-def _run(scenario: "Scenario", judge: "Judge", every: int) -> dict[str, Any]:
-    from vereda.cli.scenario_run import Verdict
-
+def _run(scenario: "Scenario", judge: Judge, every: int) -> dict[str, Any]:
     # Grouped by map, so that each is read once.
     queries = sorted(scenario.queries[::every], key=lambda query: query.map_key)
     rows = []
@@ -91,19 +75,19 @@ def _run(scenario: "Scenario", judge: "Judge", every: int) -> dict[str, Any]:
 
 def _print(outcome: dict[str, Any]) -> None:
     valid = outcome["rows"] - outcome["bad_reference"]
-    output.print(f"{outcome['matched']:,} of {valid:,} valid rows match.", style="bold")
+    say(f"{outcome['matched']:,} of {valid:,} valid rows match.", bold=True)
     if count := outcome["within_guarantee"]:
-        output.print(f"{count:,} differ, within what this search guarantees.")
+        say(f"{count:,} differ, within what this search guarantees.")
     work = f"{outcome['expanded']:,} expanded, {format_seconds(outcome['seconds'])}"
-    output.print(f"{algorithm_title(outcome['algorithm'])}: {work}")
+    say(f"{algorithm_title(outcome['algorithm'])}: {work}")
     for name, (own, wanted) in outcome["rescaled"].items():
         sizes = [" x ".join(map(str, shape)) for shape in (own, wanted)]
-        output.print(f"{name} has {sizes[0]} cells, and was rescaled to the rows' {sizes[1]}.")
+        say(f"{name} has {sizes[0]} cells, and was rescaled to the rows' {sizes[1]}.")
     for verdict, heading in (("mismatched", "Mismatches"), ("bad_reference", "Bad reference rows")):
         problems = [row for row in outcome["problems"] if row["verdict"] == verdict]
         if problems:
-            output.print(f"{heading}: {len(problems):,}")
+            say(f"{heading}: {len(problems):,}")
         for row in problems[:MOST_ROWS_LISTED]:
-            output.print(f"  line {row['line']}: {row['cause']}")
+            say(f"  line {row['line']}: {row['cause']}")
         if len(problems) > MOST_ROWS_LISTED:
-            output.print(f"  and {len(problems) - MOST_ROWS_LISTED:,} more, which --json lists")
+            say(f"  and {len(problems) - MOST_ROWS_LISTED:,} more, which --json lists")

@@ -1,78 +1,130 @@
 """`vereda solve`: a path on a grid."""
 
+import math
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import vereda
 from vereda.cli import grid_options as on_grid
-from vereda.cli import options
-from vereda.cli.console import print_json
-from vereda.cli.summary import exit_unless_path, print_summary
-from vereda.render.picture import format_of
+from vereda.cli.console import is_styled, print_rich, say, tell
+from vereda.cli.grid_options import Texts, end_option, file_option, rule_option
+from vereda.cli.grid_query import Query, add_obstacles, read_query
+from vereda.cli.options import Json, Plot, Search
+from vereda.cli.summary import conclude
+from vereda.core.options import SearchKeywords, SearchOptions
+from vereda.core.result import Result, Status
+
+_MOST_WAYPOINTS = 12
+
+
+@dataclass(frozen=True)
+class Approach:
+    """The keywords that only a grid's `find_path` takes."""
+
+    tolerance: Annotated[float, end_option("DISTANCE", "Stop this near the goal.")] = 0.0
+    closest: Annotated[
+        bool, end_option(None, "If the goal is cut off, get as close as possible.", "--closest")
+    ] = False
+    unit_size: Annotated[
+        int, rule_option("CELLS", "The side of a square unit, held by its top left.")
+    ] = 1
+    turn_cost: Annotated[float, rule_option("COST", "Added for each turn.")] = 0.0
 
 
 def command(
     map_file: on_grid.MapArgument,
-    start: on_grid.FromOption = None,
-    goal: on_grid.ToOption = None,
-    start_xy: on_grid.FromXyOption = None,
-    goal_xy: on_grid.ToXyOption = None,
-    tolerance: on_grid.ToleranceOption = 0.0,
-    closest: on_grid.ClosestOption = False,
-    algorithm: options.AlgorithmOption = "auto",
-    heuristic: options.HeuristicOption = None,
-    weight: options.WeightOption = None,
-    queue: options.QueueOption = "binary",
-    max_cost: options.MaxCostOption = None,
-    max_expansions: options.MaxExpansionsOption = None,
-    time_limit: options.TimeLimitOption = None,
-    max_nodes: options.MaxNodesOption = None,
-    moves: on_grid.MovesOption = None,
-    corner_cutting: on_grid.CornerCuttingOption = None,
-    step_costs: on_grid.StepCostsOption = None,
-    terrain: on_grid.TerrainOption = None,
-    stagger: on_grid.StaggerOption = None,
-    unit_size: on_grid.UnitSizeOption = 1,
-    turn_cost: on_grid.TurnCostOption = 0.0,
-    smooth: on_grid.SmoothOption = False,
-    radius: on_grid.RadiusOption = 0.0,
-    clearance: on_grid.ClearanceOption = 0.0,
-    block: on_grid.BlockOption = None,
-    block_xy: on_grid.BlockXyOption = None,
-    format: on_grid.FormatOption = None,
-    wall: on_grid.WallOption = None,
-    values: on_grid.ValuesOption = None,
-    unknown: on_grid.UnknownOption = None,
-    layer: on_grid.LayerOption = None,
-    wall_property: on_grid.WallPropertyOption = None,
-    wall_tile: on_grid.WallTileOption = None,
-    cost_property: on_grid.CostPropertyOption = None,
-    layer_cost: on_grid.LayerCostOption = None,
-    plot: options.PlotOption = None,
-    as_json: options.JsonOption = False,
+    ends: on_grid.Ends,
+    search: Search,
+    reading: on_grid.GridOptions,
+    approach: Approach,
+    smooth: Annotated[
+        bool, rule_option(None, "Pull the path straight, at any angle.", "--smooth")
+    ] = False,
+    block: Annotated[
+        Texts, file_option("ROW,COL[,R]", "Close a cell, those within R, or a Tiled name.")
+    ] = None,
+    block_xy: Annotated[
+        Texts, file_option("X,Y[,R]", "Add an obstacle of radius R, in metres. Repeatable.")
+    ] = None,
+    plot: Plot = None,
+    as_json: Json = False,
 ) -> None:
     """Find a cheapest path on a grid file or a built-in map."""
-    arguments = dict(locals())
-    from vereda.cli.grid_query import read_query
-    from vereda.cli.grid_report import path_details, show_search
+    if plot:
+        from vereda.render.picture import format_of
 
-    if plot is not None:
         format_of(plot)
-    search = options.search_keywords(
-        algorithm,
-        heuristic=heuristic,
-        weight=weight,
-        queue=queue,
-        max_cost=max_cost,
-        max_expansions=max_expansions,
-        time_limit=time_limit,
-        max_nodes=max_nodes,
-    )
-    keywords = dict(
-        search, closest=closest, tolerance=tolerance, unit_size=unit_size, turn_cost=turn_cost
-    )
-    query = read_query(arguments)
+    grid = reading.read(map_file)
+    add_obstacles(map_file, grid, block, block_xy)
+    query, keywords = read_query(map_file, grid, ends), search.keywords() | vars(approach)
     found = query.find_path(**keywords)
-    result = query.grid.smooth(found) if smooth and len(found.path) else found
-    show_search(query, found, result, keywords, plot, in_terminal=not as_json)
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_summary(result, path_details(query, result))
-    exit_unless_path(result)
+    result = grid.smooth(found) if smooth and len(found.path) else found
+    in_terminal = not as_json and _fits_terminal(query)
+    if plot or in_terminal:
+        _draw(query, result, _trace(query, found, keywords), plot, in_terminal)
+    conclude(result, _details(query, result), as_json)
+
+
+def _fits_terminal(query: Query) -> bool:
+    from vereda.render import terminal
+
+    return terminal.fits(query.grid, shutil.get_terminal_size().columns)
+
+
+def _trace(query: Query, result: Result, keywords: dict[str, Any]) -> Any:
+    """The events of the search that gave `result`, which ran untraced to keep its time true."""
+    common = {name: keywords[name] for name in SearchKeywords.__annotations__ if name in keywords}
+    if query.grid.is_prepared and SearchOptions(**common).algorithm == "auto":
+        # A traced search never uses the index, so it would show other work than was done.
+        return []
+    again = {**keywords, "algorithm": result.algorithm, "trace": True, "time_limit": None}
+    if result.reason == "time_limit":
+        again["max_expansions"] = result.expanded
+    return query.find_path(**again).trace
+
+
+def _draw(query: Query, result: Result, trace: Any, file: Path | None, in_terminal: bool) -> None:
+    starts, goals = query.cells(query.starts), query.cells(query.goals)
+    if file:
+        vereda.plot(query.grid, result, file, trace=trace, start=starts, goal=goals)
+        tell(f"Wrote {file}")
+    if in_terminal:
+        from vereda.render import terminal
+
+        drawing = terminal.draw(query.grid, result, trace, starts, goals)
+        if is_styled():
+            print_rich(drawing)
+        else:
+            say(drawing.plain)
+        say()
+
+
+def _details(query: Query, result: Any) -> dict[str, str]:
+    waypoints = result.waypoints
+    if not len(waypoints):
+        return _why_no_path(query, result)
+    details = {"Path": _abridged([f"{row},{col}" for row, col in waypoints.tolist()])}
+    if frame := query.grid.frame:
+        points = frame.points(waypoints)
+        details["In metres"] = _abridged([f"{x:g},{y:g}" for x, y in points.round(4).tolist()])
+        details["Length"] = f"{frame.length(waypoints):.2f} m"
+    return details
+
+
+def _why_no_path(query: Query, result: Result) -> dict[str, str]:
+    goals = query.cells(query.goals)
+    if result.status is not Status.UNREACHABLE or any(
+        query.grid.cost_at(goal) < math.inf for goal in goals
+    ):
+        return {}
+    cause = "within the radius of a wall" if query.grid.margin[goals[0]] else "a wall"
+    return {"Goal": f"{cause}. --closest or --tolerance ends near it."}
+
+
+def _abridged(points: list[str]) -> str:
+    if len(points) <= _MOST_WAYPOINTS:
+        return " > ".join(points)
+    ends = " > ".join([*points[:3], "...", *points[-2:]])
+    return f"{ends} ({len(points):,} waypoints; --json lists them)"

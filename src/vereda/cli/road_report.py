@@ -1,13 +1,13 @@
-"""What the commands on roads share: their points, their files and their figures in words."""
+"""What the commands on roads give: their files, and their figures in words."""
 
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vereda.core.errors import InputError
+import vereda
+from vereda.storage.atomic import cannot_write
 
 if TYPE_CHECKING:
-    from vereda.roads.roads import Roads
     from vereda.roads.snapping import Snap
 
 GEOJSON, GPX, PICTURES = (".geojson", ".json"), (".gpx",), (".png", ".svg")
@@ -15,22 +15,20 @@ GEOJSON, GPX, PICTURES = (".geojson", ".json"), (".gpx",), (".png", ".svg")
 
 def check_suffix(file: Path | None, suffixes: Collection[str]) -> None:
     if file is not None and file.suffix.lower() not in suffixes:
-        raise InputError(f"Cannot write {file}. End the name in {' or '.join(suffixes)}.")
+        raise cannot_write(file, f"its name must end in {' or '.join(suffixes)}")
 
 
-def write_shape(roads: "Roads", shape: Any, file: Path) -> None:
+def write_shape(roads: "vereda.Roads", shape: Any, file: Path) -> None:
     """Write a route or an isochrone as the file's name asks."""
-    from vereda.formats.geojson_writer import write_geojson
-    from vereda.formats.gpx import write_gpx
-    from vereda.render.streets import plot_route
-
     suffix = file.suffix.lower()
     if suffix in PICTURES:
+        from vereda.render.streets import plot_route
+
         plot_route(roads, shape, file)
     elif suffix in GPX:
-        write_gpx(shape, file)
+        vereda.write_gpx(shape, file)
     else:
-        write_geojson(shape, file)
+        vereda.write_geojson(shape, file)
 
 
 def describe_snap(snap: "Snap") -> str:

@@ -1,0 +1,61 @@
+"""Option groups: a dataclass among a command's parameters stands for one option a field."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+
+
+class Without:
+    """Leaves options at their defaults, as in `Annotated[Search, Without("queue")]`."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+
+def panel(title: str) -> Callable[..., Any]:
+    """Declares options that the help lists under `title`."""
+
+    def option(metavar: str | None, help: str, *flags: str) -> Any:
+        return typer.Option(*flags, metavar=metavar, help=help, rich_help_panel=title)
+
+    return option
+
+
+def given(group: Any) -> dict[str, Any]:
+    """A group's options that differ from their defaults."""
+    defaults = vars(type(group)())
+    return {name: value for name, value in vars(group).items() if value != defaults[name]}
+
+
+def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer must see it, with the fields of each group as parameters."""
+    groups: dict[str, tuple[Any, list[str]]] = {}
+    parameters = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        hint = parameter.annotation
+        group, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
+        if not dataclasses.is_dataclass(group):
+            parameters.append(parameter)
+            continue
+        fields = dict(inspect.signature(group).parameters)  # type: ignore[arg-type]
+        for left_out in (each for mark in marks for each in mark.names):
+            del fields[left_out]
+        groups[name] = group, list(fields)
+        parameters += fields.values()
+
+    @functools.wraps(command)
+    def expanded(**options: Any) -> None:
+        built = {
+            name: group(**{field: options.pop(field) for field in fields})
+            for name, (group, fields) in groups.items()
+        }
+        command(**options, **built)
+
+    by_keyword = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters]
+    expanded.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
+    return expanded

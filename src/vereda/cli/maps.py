@@ -1,0 +1,177 @@
+"""Opening roads, a graph or a grid, for the commands that take more than one of them."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+import typer
+
+import vereda
+from vereda.cli.console import tell
+from vereda.cli.groups import given, panel
+from vereda.cli.spelling import in_command_terms
+from vereda.core.checks import one_of
+from vereda.core.errors import InputError, Option
+
+_road, _graph = panel("OpenStreetMap"), panel("Graphs")
+
+Kind = Annotated[
+    str | None, typer.Option(metavar="NAME", help="graph or grid, if the file could be either.")
+]
+
+_TITLES = {
+    "roads": "a road map",
+    "graph": "a graph",
+    "grid": "a grid",
+    "saved": "which keeps the settings that it was saved with",
+}
+_ALSO_FOR_GRIDS = (".csv", ".tsv", ".txt", ".json")
+
+
+@dataclass(frozen=True)
+class RoadOptions:
+    kind: ClassVar[str] = "roads"
+
+    profile: Annotated[
+        str | None, _road("NAME", "car (the default), bike, foot, or a profile's TOML file.")
+    ] = None
+    optimize: Annotated[
+        str | None, _road("NAME", "fastest (the default; costs are seconds) or shortest (metres).")
+    ] = None
+    snap_limit: Annotated[
+        float | None, _road("METRES", "How far a point may be from a road. The default is 2000.")
+    ] = None
+
+    def read(self, file: str) -> Any:
+        options = {"profile": "car", "optimize": "fastest"} | given(self)
+        roads = vereda.read_roads(file, options["profile"], options["optimize"].lower())
+        nodes, restrictions = roads.counts.missing_nodes, roads.counts.dropped_restrictions
+        if nodes or restrictions:
+            tell(
+                f"Left out of this extract: missing road nodes, {nodes:,}; "
+                f"incomplete turn restrictions, {restrictions:,}."
+            )
+        return self.applied_to(roads)
+
+    def applied_to(self, roads: Any) -> Any:
+        if self.snap_limit is not None:
+            roads.snap_limit = self.snap_limit
+        return roads
+
+
+@dataclass(frozen=True)
+class GraphOptions:
+    kind: ClassVar[str] = "graph"
+
+    coordinates: Annotated[
+        Path | None, _graph("FILE", "Where the nodes lie: a DIMACS .co file or a CSV.")
+    ] = None
+    coordinate_system: Annotated[
+        str | None,
+        _graph("NAME", "planar or geographic, if a .co or GeoJSON file does not show which."),
+    ] = None
+    cost: Annotated[
+        str | None,
+        _graph(
+            "NAME", "The column or attribute that holds each edge's cost; none for a cost of 1."
+        ),
+    ] = None
+    undirected: Annotated[bool, _graph(None, "Open every edge both ways.", "--undirected")] = False
+    letter_case: Annotated[
+        str | None,
+        _graph("NAME", "keep or ignore, for an edge list with names such as Luz and LUZ."),
+    ] = None
+
+    def read(self, file: str) -> Any:
+        options = given(self)
+        if (cost := options.pop("cost", None)) is not None:
+            options["weight"] = None if cost.lower() == "none" else cost
+        if options.pop("undirected", False):
+            options["directed"] = False
+        try:
+            return vereda.read_graph(file, **options)
+        except InputError as error:
+            if error.code is None:
+                error = InputError(in_command_terms(str(error), {"weight": "--cost"}, [file]))
+            raise _GraphError("{cause}", code=error.code, cause=error) from None
+
+
+class _GraphError(InputError):
+    """To the readers `weight` is the edges' cost, but here --weight is the heuristic's."""
+
+    def worded(self, spell: Callable[[Option], str]) -> str:
+        return super().worded(lambda o: spell(replace(o, name="cost") if o.name == "weight" else o))
+
+
+def open_map(file: str, *groups: Any, kind: str | None = None) -> Any:
+    """The map in `file`. There is a group of options for each kind of map that it may be."""
+    from vereda.formats.saved import is_saved
+
+    by_kind = {group.kind: group for group in groups}
+    kinds = [one_of("kind", kind.lower(), by_kind)] if kind else list(by_kind)
+    if is_saved(file):
+        return _open_saved(file, kinds, by_kind)
+    # The name of a table does not say what it holds, so each reader has a try.
+    maps, faults = [], {}
+    for reader in kinds if kind else _readers(file, kinds):
+        try:
+            _refuse_others(file, reader, groups, given(by_kind[reader]))
+            maps.append(by_kind[reader].read(file))
+        except InputError as error:
+            faults[reader] = error
+    if len(maps) > 1:
+        raise InputError(
+            "{file} reads as a graph and as a grid. Add --kind graph or --kind grid.",
+            code="graph_or_grid",
+            file=file,
+        )
+    if maps:
+        return maps[0]
+    if len(set(map(str, faults.values()))) > 1:
+        raise InputError("As a graph: {graph}\nAs a grid: {grid}", code="unreadable", **faults)
+    raise faults.popitem()[1]
+
+
+def kind_of(space: object) -> str:
+    return type(space).__name__.lower()
+
+
+def _readers(file: str, kinds: Collection[str]) -> list[str]:
+    from vereda.formats.graphs import is_graph_file
+
+    if is_graph_file(file) and "graph" in kinds:
+        may_be_grid = file.lower().removesuffix(".gz").endswith(_ALSO_FOR_GRIDS)
+        return ["graph", "grid"] if may_be_grid and "grid" in kinds else ["graph"]
+    from vereda.formats.osm import is_osm
+
+    return ["grid"] if "grid" in kinds and not is_osm(file) else ["roads"]
+
+
+def _open_saved(file: str, kinds: Collection[str], by_kind: dict[str, Any]) -> Any:
+    space = vereda.open_saved(file)
+    if (kind := kind_of(space)) not in kinds:
+        raise InputError(
+            "{file} holds {title}. Use `vereda {command}` on it.",
+            code="other_kind",
+            file=file,
+            title=_TITLES[kind],
+            command="solve" if kind == "grid" else "route",
+        )
+    group = by_kind[kind]
+    changeable = {"roads": ["snap_limit"], "graph": [], "grid": list(given(group))}[kind]
+    _refuse_others(file, "saved", by_kind.values(), changeable)
+    if kind == "roads":
+        return group.applied_to(space)
+    return group.read(file) if changeable else space
+
+
+def _refuse_others(file: str, kind: str, groups: Collection[Any], own: Collection[str]) -> None:
+    for name in (name for group in groups for name in given(group) if name not in own):
+        raise InputError(
+            "{option} does not apply to {file}, {title}.",
+            code="option_does_not_apply",
+            option=Option(name),
+            file=file,
+            title=_TITLES[kind],
+        )
