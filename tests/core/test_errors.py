@@ -1,9 +1,13 @@
+import ast
 import copy
 import pickle
+import re
+import string
 from pathlib import Path
 
 import pytest
 
+import vereda
 from vereda import InputError
 from vereda.core.errors import Option
 from vereda.formats.source import Source
@@ -65,3 +69,22 @@ def test_a_value_that_cannot_be_pickled_does_not_stop_the_error():
     )
     again = pickle.loads(pickle.dumps(error))
     assert (str(again), again.code, again.values["n"]) == (str(error), "x", 2)
+
+
+def test_every_template_in_the_source_is_constant_and_has_its_values():
+    """A fault in a template would show only when someone's input is bad."""
+    calls = [
+        (f"{file.name}:{node.lineno}", node)
+        for file in Path(vereda.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Call)
+        and re.search(r"(InputError|\.error)$", ast.unparse(node.func))
+        and "code" in [keyword.arg for keyword in node.keywords]
+    ]
+    assert len(calls) > 50
+    for place, call in calls:
+        template, keywords = call.args[0], {keyword.arg for keyword in call.keywords}
+        assert not isinstance(template, ast.JoinedStr), place
+        if isinstance(template, ast.Constant) and None not in keywords:
+            for _, field, spec, _ in string.Formatter().parse(template.value):
+                assert not field or spec == "option" or re.split(r"\W", field)[0] in keywords, place

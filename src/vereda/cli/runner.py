@@ -25,7 +25,9 @@ class _Command(TyperCommand):
         _, _, typed = self.make_parser(ctx).parse_args(list(args))
         rest = super().parse_args(ctx, args)
         for option in typed:
-            if typed.count(option) > 1 and not (option.multiple or getattr(option, "is_flag", 0)):
+            if typed.count(option) > 1 and not (
+                option.multiple or getattr(option, "is_flag", False)
+            ):
                 ctx.fail(f"{option.opts[0]} takes one value. Give it once.")
         return rest
 

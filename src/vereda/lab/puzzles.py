@@ -24,7 +24,8 @@ def read(message: Message) -> Message:
     if not puzzle.is_solvable(tiles):
         raise InputError(
             "No moves can solve this board: half of all boards are like that. "
-            "Swap any two tiles to make it solvable."
+            "Swap any two tiles to make it solvable.",
+            code="unsolvable",
         )
     return {"tiles": tiles}
 
@@ -47,5 +48,9 @@ def solve(message: Message) -> Message:
 
 def _puzzle_of(cells: int) -> SlidingPuzzle:
     if cells not in _SIDE_OF:
-        raise InputError(f"A board has 9 or 16 numbers, with 0 for the blank, not {cells}.")
+        raise InputError(
+            "A board has 9 or 16 numbers, with 0 for the blank, not {cells}.",
+            code="board_size",
+            cells=cells,
+        )
     return SlidingPuzzle(_SIDE_OF[cells], _SIDE_OF[cells])

@@ -31,7 +31,11 @@ class Trip:
         self.position, self.goal, self.sensor_range = world.start, world.goal, sensor_range
         self._truth = world.costs
         if np.isinf(self._truth[self.position]):
-            raise InputError(f"The start {self.position} is on a wall. Drag it to an open cell.")
+            raise InputError(
+                "The start {start} is on a wall. Drag it to an open cell.",
+                code="start_on_wall",
+                start=self.position,
+            )
         self._belief = np.where(world.walls, 1.0, self._truth)
         self._map = Grid.from_costs(self._belief.copy(), **vars(world.rules))
         self._planner = self._map.replanner(self.position, self.goal)
@@ -40,7 +44,9 @@ class Trip:
 
     def change_world(self, world: Grid) -> None:
         if world.shape != self._truth.shape:
-            raise InputError("The map has another size now. Start the robot again.")
+            raise InputError(
+                "The map has another size now. Start the robot again.", code="map_resized"
+            )
         self._truth = world.costs
 
     def drive(self, moves: int) -> Message:
@@ -130,7 +136,9 @@ class Fleet:
         name, moves = field(message, "trip", str), whole_number("moves", message.get("moves"))
         with self._lock:
             if name not in self._trips:
-                raise InputError("The server no longer has this robot's trip. Start it again.")
+                raise InputError(
+                    "The server no longer has this robot's trip. Start it again.", code="trip_gone"
+                )
             trip = self._trips[name] = self._trips.pop(name)
             if message.get("scene") is not None:
                 trip.change_world(from_page(message).grid)

@@ -41,10 +41,16 @@ def from_page(message: Message) -> Scene:
     sent = field(message, "scene", dict)
     shape, costs = _shape(field(sent, "shape", list)), field(sent, "costs", np.ndarray)
     if costs.size != shape[0] * shape[1]:
-        raise InputError(f"{costs.size} costs do not fill a map of {shape[0]} x {shape[1]}.")
+        raise InputError(
+            "{count} costs do not fill a map of {rows} x {cols}.",
+            code="costs_do_not_fill",
+            count=costs.size,
+            rows=shape[0],
+            cols=shape[1],
+        )
     scene = scene_from_fields(field(sent, "fields", dict), costs.reshape(shape))
     if scene.grid.start is None or scene.grid.goal is None:
-        raise InputError("The scene needs a start and a goal.")
+        raise InputError("The scene needs a start and a goal.", code="scene_without_ends")
     _require_drawable(scene.grid)
     return scene
 
@@ -74,11 +80,15 @@ def flat_cells(grid: Grid, cells: Any) -> NDArray[np.int32]:
 
 def _shape(sides: list[object]) -> tuple[int, int]:
     if len(sides) != 2:
-        raise InputError(f"shape={sides!r} must be [rows, cols].")
+        raise InputError("{shape:option} must be [rows, cols].", code="bad_shape", shape=sides)
     rows, cols = (whole_number("A side", side, 1) for side in sides)
     if max(rows, cols) > MAX_SIDE:
         raise InputError(
-            f"A map of {rows} x {cols} cells is over the lab's limit of {MAX_SIDE} x {MAX_SIDE}."
+            "A map of {rows} x {cols} cells is over the lab's limit of {limit} x {limit}.",
+            code="map_too_large",
+            rows=rows,
+            cols=cols,
+            limit=MAX_SIDE,
         )
     return rows, cols
 
@@ -88,5 +98,6 @@ def _require_drawable(grid: Grid) -> None:
     if grid.rules.stagger is not None:
         raise InputError(
             "This map is made of hexagons, and the lab draws square cells only. "
-            "`vereda solve` can search and draw it."
+            "`vereda solve` can search and draw it.",
+            code="hexagons",
         )

@@ -18,7 +18,10 @@ def listen(port: int) -> socket.socket:
     except OSError as error:
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "cannot be opened"
         raise InputError(
-            f"Port {port} {cause}. Choose another with --port, or --port 0 for any free one."
+            "Port {port} {cause}. Choose another with --port, or --port 0 for any free one.",
+            code="port_unavailable",
+            port=port,
+            cause=cause,
         ) from error
 
 

@@ -37,19 +37,32 @@ def open_uploads(message: Message) -> Message:
 
 def _files(uploads: list[object]) -> dict[str, bytes]:
     if not 1 <= len(uploads) <= MAX_UPLOAD_FILES:
-        raise InputError(f"Choose from 1 to {MAX_UPLOAD_FILES} files, not {len(uploads)}.")
+        raise InputError(
+            "Choose from 1 to {limit} files, not {count}.",
+            code="upload_count",
+            limit=MAX_UPLOAD_FILES,
+            count=len(uploads),
+        )
     files: dict[str, bytes] = {}
     room = MAX_UPLOAD_BYTES
     for upload in uploads:
         if not isinstance(upload, dict):
-            raise InputError("Each upload needs a name and a content.")
+            raise InputError("Each upload needs a name and a content.", code="bad_request")
         name = PureWindowsPath(field(upload, "name", str)).name
         if name in files:
-            raise InputError(f"Two of the files are named {name}. Choose one of them.")
+            raise InputError(
+                "Two of the files are named {name}. Choose one of them.",
+                code="same_name",
+                name=name,
+            )
         files[name] = field(upload, "content", np.ndarray).tobytes()
         room -= len(files[name])
         if room < 0:
-            raise InputError(f"The files are over the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
+            raise InputError(
+                "The files are over the limit of {megabytes} MB.",
+                code="upload_too_large",
+                megabytes=MAX_UPLOAD_BYTES // MEGABYTE,
+            )
     return files
 
 
@@ -59,7 +72,11 @@ def _options(typed: Message) -> dict[str, Any]:
         try:
             options["wall"] = float(options["wall"].replace(",", "."))
         except ValueError:
-            raise InputError(f"The wall's value {options['wall']!r} must be a number.") from None
+            raise InputError(
+                "The wall's value {wall!r} must be a number.",
+                code="wall_not_a_number",
+                wall=options["wall"],
+            ) from None
     return options
 
 
@@ -72,8 +89,11 @@ def _map_among(files: dict[str, bytes]) -> str:
     maps = [name for name in files if not is_companion(name)] or list(files)
     if len(maps) > 1:
         raise InputError(
-            f"These look like {len(maps)} maps: {', '.join(maps)}. "
-            "Open one at a time, together with any image or tileset that it uses."
+            "These look like {count} maps: {names}. "
+            "Open one at a time, together with any image or tileset that it uses.",
+            code="several_maps",
+            count=len(maps),
+            names=", ".join(maps),
         )
     return maps[0]
 
@@ -85,7 +105,12 @@ def _read(files: dict[str, bytes], name: str, options: dict[str, Any]) -> Scene:
                 Path(folder, each).write_bytes(content)
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
-                raise InputError(f"Cannot take in the file {each!r}: {cause}.") from error
+                raise InputError(
+                    "Cannot take in the file {name!r}: {cause}.",
+                    code="cannot_upload",
+                    name=each,
+                    cause=str(cause),
+                ) from error
         path = Path(folder, name)
         grid = read_grid(path, root=folder, max_side=MAX_SIDE, max_cells=MAX_SIDE**2, **options)
         # `read_grid` returns the grid alone, and a scene also holds the searches to show.

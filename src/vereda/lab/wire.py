@@ -47,14 +47,21 @@ def unpack(content: bytes) -> Message:
     try:
         message = json.loads(content[4:head_end], object_hook=resolve)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise InputError(f"The request is damaged: {error}") from error
+        raise InputError(
+            "The request is damaged: {cause}", code="damaged_request", cause=str(error)
+        ) from error
     if not isinstance(message, dict):
-        raise InputError("The request must be a JSON object.")
+        raise InputError("The request must be a JSON object.", code="request_not_an_object")
     return message
 
 
 def field(message: Message, name: str, kind: type) -> Any:
     value = message.get(name)
     if not isinstance(value, kind):
-        raise InputError(f"The request needs {name!r}, of type {kind.__name__}.")
+        raise InputError(
+            "The request needs {name!r}, of type {kind}.",
+            code="missing_field",
+            name=name,
+            kind=kind.__name__,
+        )
     return value

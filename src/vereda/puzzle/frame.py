@@ -84,7 +84,13 @@ def replay(start: Board, cells: Iterable[int]) -> list[Board]:
 
 def check_size(rows: int, cols: int) -> None:
     if rows * cols > MAX_CELLS:
-        raise InputError(f"A {rows} x {cols} puzzle is past the limit of {MAX_CELLS} cells.")
+        raise InputError(
+            "A {rows} x {cols} puzzle is past the limit of {limit} cells.",
+            code="puzzle_too_large",
+            rows=rows,
+            cols=cols,
+            limit=MAX_CELLS,
+        )
 
 
 def as_board(tiles: Iterable[Any], rows: int, cols: int, name: str = "board") -> Board:
@@ -93,33 +99,64 @@ def as_board(tiles: Iterable[Any], rows: int, cols: int, name: str = "board") ->
     for place, value in enumerate(values, 1):
         if isinstance(value, bool) or not isinstance(value, Integral):
             raise InputError(
-                f"Place {place} of the {name} holds {value!r}. "
-                f"Tiles are whole numbers, with {BLANK} for the blank."
+                "Place {place} of the {name} holds {value!r}. "
+                "Tiles are whole numbers, with {blank} for the blank.",
+                code="not_a_tile",
+                place=place,
+                name=name,
+                value=value,
+                blank=BLANK,
             )
     board = tuple(int(value) for value in values)
     faults = list(_faults(board, rows * cols))
     if faults:
         raise InputError(
-            f"In the {name}, {'; '.join(faults)}. A {rows} x {cols} puzzle holds each number "
-            f"from 0 to {rows * cols - 1} once, with {BLANK} for the blank."
+            "In the {name}, {faults}. A {rows} x {cols} puzzle holds each number "
+            "from 0 to {last} once, with {blank} for the blank.",
+            code="wrong_tiles",
+            name=name,
+            faults="; ".join(faults),
+            rows=rows,
+            cols=cols,
+            last=rows * cols - 1,
+            blank=BLANK,
         )
     return board
 
 
 def _flatten(tiles: Iterable[Any], rows: int, cols: int, name: str) -> list[Any]:
     if not _is_list(tiles):
-        raise InputError(f"The {name} is {tiles!r}. Give a list of tiles, or a list of rows.")
+        raise InputError(
+            "The {name} is {tiles!r}. Give a list of tiles, or a list of rows.",
+            code="not_a_board",
+            name=name,
+            tiles=tiles,
+        )
     values = _listed(tiles, name)
     if not any(_is_list(value) for value in values):
         return values
     lines = [_listed(value, name) if _is_list(value) else [value] for value in values]
     if len(lines) != rows:
-        raise InputError(f"The {name} has {len(lines)} rows, but the puzzle is {rows} x {cols}.")
+        raise InputError(
+            "The {name} has {count} rows, but the puzzle is {rows} x {cols}.",
+            code="row_count",
+            name=name,
+            count=len(lines),
+            rows=rows,
+            cols=cols,
+        )
     for number, line in enumerate(lines, 1):
         if len(line) != cols:
             raise InputError(
-                f"Row {number} of the {name} has {len(line)} places, "
-                f"but the puzzle is {rows} x {cols}. Write {BLANK} for the blank."
+                "Row {row} of the {name} has {count} places, "
+                "but the puzzle is {rows} x {cols}. Write {blank} for the blank.",
+                code="row_length",
+                row=number,
+                name=name,
+                count=len(line),
+                rows=rows,
+                cols=cols,
+                blank=BLANK,
             )
     return [value for line in lines for value in line]
 
@@ -133,7 +170,12 @@ def _is_list(value: object) -> bool:
 def _listed(values: Iterable[Any], name: str) -> list[Any]:
     listed = list(islice(values, MAX_CELLS + 1))
     if len(listed) > MAX_CELLS:
-        raise InputError(f"The {name} is past the limit of {MAX_CELLS} cells.")
+        raise InputError(
+            "The {name} is past the limit of {limit} cells.",
+            code="board_too_large",
+            name=name,
+            limit=MAX_CELLS,
+        )
     return listed
 
 

@@ -66,8 +66,13 @@ def layout_and_views(frame: Frame) -> tuple[Layout, list[View]]:
     """
     if frame.cells > MAX_DATABASE_CELLS:
         raise InputError(
-            f"Pattern databases are for puzzles of up to {MAX_DATABASE_CELLS} cells, and "
-            f"{frame.rows} x {frame.cols} has {frame.cells}. Use the linear_conflict heuristic."
+            "Pattern databases are for puzzles of up to {limit} cells, and "
+            "{rows} x {cols} has {cells}. Use the linear_conflict heuristic.",
+            code="too_large_for_database",
+            limit=MAX_DATABASE_CELLS,
+            rows=frame.rows,
+            cols=frame.cols,
+            cells=frame.cells,
         )
     rows, cols = sorted((frame.rows, frame.cols))
     symmetries = _symmetries(frame)

@@ -137,8 +137,11 @@ class SlidingPuzzle:
     def _walk(self, chance: random.Random, moves: int) -> Board:
         if moves > MAX_SHUFFLE_MOVES:
             raise InputError(
-                f"moves={moves} is past the limit of {MAX_SHUFFLE_MOVES:,}. "
-                "Leave it out for a thorough shuffle."
+                "{moves:option} is past the limit of {limit:,}. "
+                "Leave it out for a thorough shuffle.",
+                code="shuffle_too_long",
+                moves=moves,
+                limit=MAX_SHUFFLE_MOVES,
             )
         board, came_from = self.goal, None
         for _ in range(moves if len(board) > 1 else 0):
@@ -165,5 +168,9 @@ def _checked_options(keywords: SearchKeywords) -> SearchOptions:
     if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):
         options.algorithm = "auto"  # elsewhere a heuristic or a weight makes it A*
     elif (algorithm := CATALOGUE[options.algorithm]).grid_only:
-        raise InputError(f"{algorithm.title} works on grids only. Leave algorithm= out.")
+        raise InputError(
+            "{title} works on grids only. Leave {algorithm:option} out.",
+            code="grids_only",
+            title=algorithm.title,
+        )
     return options

@@ -18,13 +18,27 @@ _MOST_UNSEPARATED = 10  # with more cells, a tile has two digits
 def parse_tiles(text: str, name: str = "board") -> list[int] | list[list[int]]:
     """The tiles in rows if the text marks rows, and otherwise flat."""
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The {name} is past the limit of {MAX_CHARACTERS:,} characters.")
+        raise InputError(
+            "The {name} is past the limit of {limit:,} characters.",
+            code="board_too_long",
+            name=name,
+            limit=MAX_CHARACTERS,
+        )
     rows = _rows_of_words(text)
     words = [word for row in rows for word in row]
     if not words:
-        raise InputError(f'The {name} has no tiles. Type them row by row, as in "1 2 3/4 _ 5".')
+        raise InputError(
+            'The {name} has no tiles. Type them row by row, as in "1 2 3/4 _ 5".',
+            code="no_tiles",
+            name=name,
+        )
     if len(words) > MAX_CELLS:
-        raise InputError(f"The {name} is past the limit of {MAX_CELLS} cells.")
+        raise InputError(
+            "The {name} is past the limit of {limit} cells.",
+            code="board_too_large",
+            name=name,
+            limit=MAX_CELLS,
+        )
     if min(map(len, words)) > 1 and sum(map(len, words)) <= _MOST_UNSEPARATED:
         rows = [list(word) for word in words]  # such as 123/405
     tiles = [[_tile(word, number, name) for word in row] for number, row in enumerate(rows, 1)]
@@ -36,7 +50,9 @@ def parse_tiles(text: str, name: str = "board") -> list[int] | list[list[int]]:
 def parse_size(text: str) -> tuple[int, int]:
     match = _SIZE.fullmatch(text)
     if not match:
-        raise InputError(f"The size {text!r} must be rows x columns, as in 2x3.")
+        raise InputError(
+            "The size {text!r} must be rows x columns, as in 2x3.", code="mistyped_size", text=text
+        )
     return int(match[1]), int(match[2])
 
 
@@ -50,8 +66,11 @@ def infer_size(*boards: list[int] | list[list[int]]) -> tuple[int, int]:
     if side * side != count:
         has_blank = BLANK in boards[0]
         raise InputError(
-            f"{count} places do not make a square. Give the rows and columns, as in --size 2x3, "
-            f"or put / between rows.{'' if has_blank else ' The blank (0 or _) is missing.'}"
+            "{count} places do not make a square. Give the rows and columns, as in --size 2x3, "
+            "or put / between rows.{hint}",
+            code="not_a_square",
+            count=count,
+            hint="" if has_blank else " The blank (0 or _) is missing.",
         )
     return side, side
 
@@ -74,7 +93,11 @@ def _tile(word: str, row: int, name: str) -> int:
         return BLANK
     if not re.fullmatch(r"-?[0-9]{1,3}(\.0+)?", word):
         raise InputError(
-            f"Row {row} of the {name} holds {word[:20]!r}, which is not a tile. "
-            "Type whole numbers with spaces or commas between them, and 0 or _ for the blank."
+            "Row {row} of the {name} holds {word!r}, which is not a tile. "
+            "Type whole numbers with spaces or commas between them, and 0 or _ for the blank.",
+            code="mistyped_tile",
+            row=row,
+            name=name,
+            word=word[:20],
         )
     return int(float(word))

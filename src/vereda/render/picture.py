@@ -16,7 +16,12 @@ def format_of(file: FilePath, formats: Collection[str] = FORMATS) -> str:
     suffix = Path(file).suffix.lower().removeprefix(".")
     if suffix not in formats:
         endings = " or ".join(f".{name}" for name in formats)
-        raise InputError(f"Cannot save this picture as {file}. End the name in {endings}.")
+        raise InputError(
+            "Cannot save this picture as {file}. End the name in {endings}.",
+            code="picture_suffix",
+            file=file,
+            endings=endings,
+        )
     return suffix
 
 

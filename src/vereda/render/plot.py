@@ -56,13 +56,19 @@ def plot(
         return _plot_roads(space, result, file)
     if result is not None and not isinstance(result, Result):
         raise InputError(
-            f"result={result!r} must be what find_path returned. For a file, use file=."
+            "{result:option} must be what find_path returned. For a file, use {file:option}.",
+            code="not_a_result",
+            result=result,
         )
     format = _format(file, format)
     if trace is None and result is not None:
         trace = result.trace
     if format == "gif" and trace is None:
-        raise InputError("An animation replays a search. Find the path with trace=True.")
+        raise InputError(
+            "An animation replays a search. Find the path with {trace:option}.",
+            code="needs_trace",
+            trace=True,
+        )
     events = records([] if trace is None else trace, space.shape)
     shading = Shading(space, None if field is None else _field(field, space))
     shading.replay(events)
@@ -110,7 +116,11 @@ def _plot_roads(space: Any, route: Any, file: FilePath | None) -> Picture:
     from vereda.roads.roads import Roads
 
     if not isinstance(space, Roads):
-        raise InputError(f"plot draws a Grid or Roads, not {type(space).__name__}.")
+        raise InputError(
+            "plot draws a Grid or Roads, not {kind}.",
+            code="not_drawable",
+            kind=type(space).__name__,
+        )
     return plot_route(space, route, file)
 
 
@@ -123,14 +133,23 @@ def _size(size: int | None, format: str) -> int:
     if size is None:
         return _ANIMATION_SIZE if format == "gif" else _STILL_SIZE
     if whole_number("size", size, 16) > MAX_SIZE:
-        raise InputError(f"size={size} is over the limit of {MAX_SIZE} pixels.")
+        raise InputError(
+            "{size:option} is over the limit of {limit} pixels.",
+            code="picture_too_large",
+            size=size,
+            limit=MAX_SIZE,
+        )
     return size
 
 
 def _field(field: ArrayLike, grid: Grid) -> NDArray[np.float64]:
     values = np.asarray(field)
     if values.shape != grid.shape or values.dtype.kind not in "biuf":
-        raise InputError(f"field= must be an array of numbers with the grid's shape {grid.shape}.")
+        raise InputError(
+            "{field:option} must be an array of numbers with the grid's shape {shape}.",
+            code="field_shape",
+            shape=grid.shape,
+        )
     return values.astype(np.float64)
 
 
@@ -138,7 +157,10 @@ def _path(grid: Grid, result: Any) -> NDArray[Any]:
     if result is None:
         return np.empty((0, 2), int)
     if not hasattr(result, "waypoints") or (np.asarray(result.waypoints) >= grid.shape).any():
-        raise InputError("This result is not of this grid. Plot it on the map that was searched.")
+        raise InputError(
+            "This result is not of this grid. Plot it on the map that was searched.",
+            code="other_grid",
+        )
     return np.asarray(result.waypoints if grid.rules.stagger is None else result.path)
 
 

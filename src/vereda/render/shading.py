@@ -96,7 +96,10 @@ def records(trace: Sequence[Event], shape: tuple[int, int]) -> NDArray[Any]:
         rows = [(_KINDS.index(event.kind), *event.state[:2], event.backward) for event in trace]
         events = np.array(rows, [("kind", "u1"), ("row", "i4"), ("col", "i4"), ("backward", "?")])
     if len(events) and (events["row"].max() >= shape[0] or events["col"].max() >= shape[1]):
-        raise InputError("The trace runs off this grid. Plot it on the grid that was searched.")
+        raise InputError(
+            "The trace runs off this grid. Plot it on the grid that was searched.",
+            code="other_grid",
+        )
     return events
 
 

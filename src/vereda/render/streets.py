@@ -93,7 +93,11 @@ def _subject(route: object) -> tuple[list[Floats], list[Floats]]:
     if isinstance(route, Route):
         ends = [np.array([route.start.point]), np.array([route.goal.point])]
         return [np.array(route.geometry)] if route else [], ends
-    raise InputError(f"Roads are drawn with a route or an isochrone, not with {route!r}.")
+    raise InputError(
+        "Roads are drawn with a route or an isochrone, not with {route!r}.",
+        code="not_drawable",
+        route=route,
+    )
 
 
 def _streets(roads: Roads, view: _View) -> Iterator[_Stroke]:

@@ -112,7 +112,7 @@ def _entrants(name: str, heuristics: list[str]) -> list[Entrant]:
 def _keywords(entrant: Entrant, limits: Limits) -> dict[str, Any]:
     """The options that this algorithm takes."""
     name, heuristic = entrant
-    unwanted = dict.fromkeys({"weight", "max_nodes"}.difference(_options_of(name)))
+    unwanted: dict[str, Any] = dict.fromkeys({"weight", "max_nodes"}.difference(_options_of(name)))
     return replace(limits, algorithm=name, heuristic=heuristic, **unwanted).keywords()
 
 
