@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 import yaml
-from PIL import Image
+from PIL import ExifTags, Image
 from scipy.ndimage import distance_transform_edt, label
 
 from vereda import XY, InputError, read_grid
@@ -30,7 +30,12 @@ def ros_map(folder, pixels, **changes):
     ("greys", "changes", "blocked", "free"),
     [
         ([0, 205, 254], {}, [INF, INF, 1], [INF, 1, 1]),
-        ([0, 205, 254], {"free_thresh": 0.25}, [INF, 1, 1], [INF, 1, 1]),
+        ([0, 205, 254], {"free_thresh": 0.25}, [INF, INF, 1], [INF, 1, 1]),
+        ([30, 205, 230, 255], {"free_thresh": 0.25}, [INF, INF, 1, 1], [INF, 1, 1, 1]),
+        ([255, 50, 1], {"free_thresh": 0.25, "negate": "on"}, [INF, INF, 1], [INF, 1, 1]),
+        ([204, 205, 206], {"free_thresh": 0.25}, [1, 1, 1], [1, 1, 1]),
+        ([205, 254], {"free_thresh": 0.25, "mode": "scale"}, [1, 1], [1, 1]),
+        ([205, 254], {"free_thresh": 0.1, "occupied_thresh": 0.15}, [INF, 1], [INF, 1]),
         ([0, 128, 254], {"negate": True}, [1, INF, INF], [1, 1, INF]),
         ([102, 204], {"occupied_thresh": 0.6, "free_thresh": 0.2}, [INF, 1], [INF, 1]),
         (
@@ -48,6 +53,37 @@ def test_modes(tmp_path, greys, changes, blocked, free):
     file = ros_map(tmp_path, [greys], **changes)
     assert read_grid(file).costs.tolist() == [blocked]
     assert read_grid(file, unknown="free").costs.tolist() == [free]
+
+
+def test_the_depots_unmapped_cells_are_unknown(data):
+    closed, opened = (read_grid(data / "ros/depot.yaml", unknown=u) for u in ("blocked", "free"))
+    assert closed.walls.sum() - opened.walls.sum() == 8894
+
+
+def test_unmapped_grey_in_sixteen_bits(tmp_path):
+    Image.fromarray(np.array([[0, 205, 254]], np.uint16) * 257).save(tmp_path / "deep.png")
+    file = ros_map(tmp_path, [[0]], image="deep.png", free_thresh=0.25)
+    assert read_grid(file).costs.tolist() == [[INF, INF, 1]]
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+@pytest.mark.parametrize("name", ["turned.png", "turned.tif"])
+def test_pixels_lie_as_stored_whatever_the_camera_says(tmp_path, name, orientation):
+    pixels, exif = np.array([[0, 254, 254], [254, 254, 254]], np.uint8), Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    Image.fromarray(pixels).save(tmp_path / name, exif=exif)
+    assert np.array_equal(read_grid(ros_map(tmp_path, [[0]], image=name)).walls, pixels == 0)
+    assert not np.array_equal(read_grid(tmp_path / name).walls, pixels == 0)
+
+
+def test_a_setting_given_twice_must_agree(tmp_path):
+    file = ros_map(tmp_path, [[254]])
+    text = file.read_text()
+    file.write_text(text + "resolution: 0.5\n")
+    assert read_grid(file).frame.resolution == 0.5
+    file.write_text(text + "resolution: 0.05\n")
+    with pytest.raises(InputError, match="line 10: 'resolution:' is given twice"):
+        read_grid(file)
 
 
 def test_origin_is_the_lower_left_corner(tmp_path):
@@ -109,7 +145,7 @@ def test_public_maps(data, name):
     if settings.get("mode") == "scale":
         walls = chance >= settings["occupied_thresh"]
     else:
-        walls = chance > settings["free_thresh"]
+        walls = (chance > settings["free_thresh"]) | (grey == 205 / 255)
     grid = read_grid(data / f"ros/{name}.yaml")
     assert np.array_equal(grid.walls, walls)
     assert [*grid.frame.origin, grid.frame.yaw] == settings["origin"]

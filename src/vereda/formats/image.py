@@ -11,13 +11,18 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vereda.core.errors import InputError
 from vereda.formats.source import Source
+from vereda.formats.tiff import Tiff
 from vereda.grid.grid import Grid
 
 SUFFIXES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .pnm"
 
 # Pillow would otherwise try every decoder that it has, and some of them run other programs.
 _DECODERS = ("PNG", "BMP", "GIF", "JPEG", "TIFF", "WEBP", "PPM")
-_DAMAGED = (OSError, ValueError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
+_DAMAGED = (
+    *(OSError, ValueError, SyntaxError, EOFError),
+    *(TypeError, LookupError, OverflowError, struct.error),
+)
+_MEASUREMENTS = "its pixels are measurements rather than shades. Save them as costs in a .npy file."
 OPAQUE = 255
 
 
@@ -30,7 +35,7 @@ class Pixels(NamedTuple):
 
 
 def read_image(source: Source) -> Grid:
-    grey, white, alpha = read_pixels(source)
+    grey, white, alpha = read_pixels(source, is_picture=True)
     if alpha is None:
         return Grid.from_walls(grey <= white // 2, **source.rules)
     # As it would look on white paper.
@@ -38,32 +43,57 @@ def read_image(source: Source) -> Grid:
     return Grid.from_walls(ink > white * OPAQUE // 2, **source.rules)
 
 
-def read_pixels(source: Source) -> Pixels:
-    content = io.BytesIO(source.read_bytes())
+def read_pixels(source: Source, *, is_picture: bool) -> Pixels:
+    """
+    Args:
+        is_picture: turn it as a viewer would, and refuse a GIS raster. Otherwise the pixels are
+            taken as they are stored, for a file that says what they mean.
+    """
+    content = source.read_bytes()
     try:
         # Pillow warns from 89 million pixels on, which is within our limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(content, "r", _DECODERS) as image:
-            source.check_size(image.height, image.width)
-            ImageOps.exif_transpose(image, in_place=True)
-            return _pixels(source, image)
+        with warnings.catch_warnings(action="ignore"):
+            tiff = Tiff.of(content)
+            if tiff is not None:
+                _check_holds_shades(source, tiff, is_picture)
+                content = tiff.for_pillow(as_stored=not is_picture)
+            with Image.open(io.BytesIO(content), "r", _DECODERS) as image:
+                source.check_size(image.height, image.width)
+                if is_picture:
+                    ImageOps.exif_transpose(image, in_place=True)
+                return _pixels(source, image, tiff)
     except InputError:
         raise
     except Image.DecompressionBombError as error:
         raise source.error("the image is over the limit of 100 million pixels.") from error
     except UnidentifiedImageError as error:
+        if tiff is not None:
+            raise source.error("this kind of TIFF cannot be read. Save it as a PNG.") from error
         raise source.error("this is not a PNG, BMP, GIF, JPEG, TIFF, WebP or PGM image.") from error
     except _DAMAGED as error:
         raise source.error(f"the image is damaged ({error}).") from error
 
 
-def _pixels(source: Source, image: Image.Image) -> Pixels:
-    if image.mode == "F" or (image.mode == "I" and image.format == "TIFF"):
+def _check_holds_shades(source: Source, tiff: Tiff, is_picture: bool) -> None:
+    if is_picture and tiff.is_gis_raster:
         raise source.error(
-            "its pixels are measurements rather than shades. Save them as costs in a .npy file."
+            "this is a GeoTIFF or has a no-data value, so its pixels are values rather than "
+            "shades, and such rasters are not read. Save the values as costs in a .npy file, "
+            "with inf for no data, or save a picture as a PNG."
         )
+    if tiff.holds_measurements:
+        raise source.error(_MEASUREMENTS)
+
+
+def _pixels(source: Source, image: Image.Image, tiff: Tiff | None) -> Pixels:
+    if image.mode == "F":
+        raise source.error(_MEASUREMENTS)
     if image.mode.startswith("I"):
         # Pillow's own conversion clips 16-bit levels to 255 instead of scaling them.
         grey = np.asarray(image)
+        if tiff is not None:
+            white = 2**tiff.bits - 1
+            return Pixels(white - grey if tiff.is_white_zero else grey, white, None)
         clear = image.info.get("transparency")
         alpha = None if clear is None else (grey != clear) * np.uint8(OPAQUE)
         return Pixels(grey, 0xFFFF, alpha)

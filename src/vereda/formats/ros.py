@@ -1,4 +1,4 @@
-"""ROS occupancy maps: a YAML file and its image, read as Nav2's map server reads them."""
+"""ROS occupancy maps: a YAML file and its image."""
 
 import math
 import reprlib
@@ -21,12 +21,13 @@ MODES = ("trinary", "scale", "raw")
 MAX_YAML_BYTES = MEGABYTE
 
 _FREE, _OCCUPIED, _UNKNOWN = 0, 100, -1
+_SAVED_UNKNOWN = 205
 # A cell costs 1 when free and nearly 5 when nearly occupied, about as in Nav2's own planner.
 _COST_PER_PERCENT = 0.04
-_TRUTHS = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
-
-_brief = reprlib.Repr()
-_brief.maxlevel = 2  # aliases let a few lines of YAML nest without end
+_TRUTHS = {
+    **dict.fromkeys(("0", "false", "no", "n", "off"), False),
+    **dict.fromkeys(("1", "true", "yes", "y", "on"), True),
+}
 
 
 def read_ros(source: Source, unknown: str = "blocked") -> Grid:
@@ -51,7 +52,8 @@ def read_ros(source: Source, unknown: str = "blocked") -> Grid:
 def _occupancy(source: Source, settings: "_Settings") -> NDArray[np.int8]:
     """Each pixel's chance of being occupied, in percent, or -1 if it is unknown."""
     mode = settings.mode()
-    grey, white, alpha = read_pixels(source.companion(settings.text("image"), "image"))
+    image = source.companion(settings.text("image"), "image")
+    grey, white, alpha = read_pixels(image, is_picture=False)
     brightness = np.arange(white + 1) / white
     if mode == "raw":
         percent = np.rint(brightness * 255)
@@ -64,11 +66,24 @@ def _occupancy(source: Source, settings: "_Settings") -> NDArray[np.int8]:
         between = (free < chance) & (chance < occupied)
         percent[between] = np.rint((chance[between] - free) / (occupied - free) * 100)
     percent[chance <= free] = _FREE
+    if mode == "trinary" and (unmapped := _unmapped_grey(grey, white, settings.negate())):
+        percent[unmapped] = _UNKNOWN
     percent[chance >= occupied] = _OCCUPIED
     occupancy: NDArray[np.int8] = percent[grey]
     if alpha is not None:
         occupancy[alpha < OPAQUE] = _UNKNOWN
     return occupancy
+
+
+def _unmapped_grey(grey: NDArray[Any], white: int, negate: bool) -> int | None:
+    """The level that a map saver gave to unknown cells. Its own free_thresh may call that free.
+
+    In a scan or a gradient it is a shade like those beside it, and means nothing special.
+    """
+    shade = 255 - _SAVED_UNKNOWN if negate else _SAVED_UNKNOWN
+    darker, level, lighter = (round((shade + step) * white / 255) for step in (-1, 0, 1))
+    beside = np.count_nonzero((grey >= darker) & (grey <= lighter) & (grey != level))
+    return level if np.count_nonzero(grey == level) > beside else None
 
 
 class _Settings:
@@ -78,21 +93,24 @@ class _Settings:
         self._source = source
         text = read_text(source.path, MAX_YAML_BYTES)
         try:
-            # This loader leaves every value as text, as ROS does: 5e-2 is no float to YAML 1.1.
-            fields = yaml.load(text.expandtabs(), yaml.BaseLoader)
+            # Values stay text, as in ROS: 5e-2 is no float to YAML 1.1.
+            document = yaml.compose(text.expandtabs(), yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
             raise source.error(f"this is not valid YAML: {error.problem}.", line) from error
         except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
             raise source.error("this is not valid YAML.") from error
-        if not isinstance(fields, dict):
+        if not isinstance(document, yaml.MappingNode):
             raise source.error("a ROS map has lines such as 'image: map.pgm', and this has none.")
-        self._fields = {str(name).lower(): value for name, value in fields.items()}
+        self._fields: dict[str, list[yaml.Node]] = {}
+        for name, value in document.value:
+            if isinstance(name, yaml.ScalarNode):
+                self._fields.setdefault(name.value.strip().lower(), []).append(value)
 
     def text(self, name: str) -> str:
         value = self._required(name)
         if not isinstance(value, str) or not value:
-            raise self._source.error(f"{name}: {_brief.repr(value)} must be a single value.")
+            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a single value.")
         return value
 
     def number(self, name: str) -> float:
@@ -101,7 +119,7 @@ class _Settings:
     def origin(self) -> list[float]:
         origin = self._required("origin")
         if not isinstance(origin, list) or len(origin) != 3:
-            raise self._source.error(f"origin: {_brief.repr(origin)} must be [x, y, yaw].")
+            raise self._source.error(f"origin: {reprlib.repr(origin)} must be [x, y, yaw].")
         return [self._as_number("origin", value) for value in origin]
 
     def mode(self) -> str:
@@ -128,7 +146,12 @@ class _Settings:
     def _required(self, name: str) -> Any:
         if name not in self._fields:
             raise self._source.error(f"it has no '{name}:' line, which a ROS map needs.")
-        return self._fields[name]
+        first, *others = self._fields[name]
+        for other in others:  # ROS would take the first, and most other programs the last
+            if _value(other) != _value(first):
+                line = other.start_mark.line + 1
+                raise self._source.error(f"'{name}:' is given twice. Keep one.", line)
+        return _value(first)
 
     def _as_number(self, name: str, value: object) -> float:
         try:
@@ -136,5 +159,16 @@ class _Settings:
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            raise self._source.error(f"{name}: {_brief.repr(value)} must be a number.")
+            raise self._source.error(f"{name}: {reprlib.repr(value)} must be a number.")
         return number
+
+
+def _value(node: yaml.Node) -> Any:
+    """Text, or a list of it. Nothing deeper is followed, as aliases can nest without end."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_text(item) for item in node.value]
+    return _text(node)
+
+
+def _text(node: yaml.Node) -> str | None:
+    return node.value.strip() if isinstance(node, yaml.ScalarNode) else None
