@@ -175,7 +175,7 @@ def test_a_saved_graph_is_read_too(tmp_path):
         ("a.geojson", lines(([[0, 0], [1]], None)), {}, "feature 1: each position"),
         ("a.geojson", '{"type": "Point", "coordinates": [0, 0]}', {}, "holds no LineString"),
         ("a.geojson", "[" * 100_000, {}, "is not JSON"),
-        ("a.xlsx", "", {}, "Cannot tell the format"),
+        ("a.pdf", "", {}, "Cannot tell the format"),
     ],
     ids=lambda value: str(value)[-30:],
 )

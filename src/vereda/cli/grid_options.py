@@ -10,6 +10,7 @@ import typer
 import vereda
 from vereda.cli.groups import Without, given, panel
 from vereda.cli.options import as_name
+from vereda.cli.table_options import TableOptions
 from vereda.core.errors import InputError
 from vereda.formats.builtin import BUILTIN_MAPS
 
@@ -21,7 +22,16 @@ MapArgument = Annotated[
     str, typer.Argument(metavar="MAP", help=f"A grid file, or one of: {', '.join(BUILTIN_MAPS)}.")
 ]
 
-_CHOICES = ("format", "values", "unknown", "corner_cutting", "terrain", "stagger")
+_CHOICES = (
+    "format",
+    "values",
+    "unknown",
+    "corner_cutting",
+    "terrain",
+    "stagger",
+    "header",
+    "missing",
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class Ends:
 
 
 @dataclass(frozen=True)
-class GridOptions:
+class GridOptions(TableOptions):
     """The keywords of `read_grid`. One that is not given stays None, so the file's own holds."""
 
     kind: ClassVar[str] = "grid"

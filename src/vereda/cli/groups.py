@@ -34,28 +34,29 @@ def given(group: Any) -> dict[str, Any]:
 def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
     """The command as Typer must see it, with the fields of each group as parameters."""
     groups: dict[str, tuple[Any, list[str]]] = {}
-    parameters = []
+    parameters = {}  # by name, since groups may share an option
     for name, parameter in inspect.signature(command).parameters.items():
         hint = parameter.annotation
         group, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
         if not dataclasses.is_dataclass(group):
-            parameters.append(parameter)
+            parameters[name] = parameter
             continue
         fields = dict(inspect.signature(group).parameters)  # type: ignore[arg-type]
         for left_out in (each for mark in marks for each in mark.names):
             del fields[left_out]
         groups[name] = group, list(fields)
-        parameters += fields.values()
+        parameters |= fields
 
     @functools.wraps(command)
     def expanded(**options: Any) -> None:
         built = {
-            name: group(**{field: options.pop(field) for field in fields})
+            name: group(**{field: options[field] for field in fields})
             for name, (group, fields) in groups.items()
         }
-        command(**options, **built)
+        grouped = {field for _, fields in groups.values() for field in fields}
+        command(**{name: options[name] for name in options.keys() - grouped}, **built)
 
-    by_keyword = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters]
+    by_keyword = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
     expanded.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {each.name: each.annotation for each in parameters}
+    expanded.__annotations__ = {each.name: each.annotation for each in by_keyword}
     return expanded

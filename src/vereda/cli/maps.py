@@ -1,6 +1,6 @@
 """Opening roads, a graph or a grid, for the commands that take more than one of them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -11,6 +11,7 @@ import vereda
 from vereda.cli.console import tell
 from vereda.cli.groups import given, panel
 from vereda.cli.spelling import in_command_terms
+from vereda.cli.table_options import TableOptions, renamed
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, Option
 
@@ -61,11 +62,11 @@ class RoadOptions:
 
 
 @dataclass(frozen=True)
-class GraphOptions:
+class GraphOptions(TableOptions):
     kind: ClassVar[str] = "graph"
 
     coordinates: Annotated[
-        Path | None, _graph("FILE", "Where the nodes lie: a DIMACS .co file or a CSV.")
+        Path | None, _graph("FILE", "Where the nodes lie: a DIMACS .co file or a table.")
     ] = None
     coordinate_system: Annotated[
         str | None,
@@ -78,9 +79,15 @@ class GraphOptions:
         ),
     ] = None
     undirected: Annotated[bool, _graph(None, "Open every edge both ways.", "--undirected")] = False
+    directed: Annotated[bool, _graph(None, "Open edges only as written.", "--directed")] = False
+    source: Annotated[str | None, _graph("TITLE", "The column where each edge starts.")] = None
+    target: Annotated[str | None, _graph("TITLE", "The column where each edge ends.")] = None
     letter_case: Annotated[
         str | None,
         _graph("NAME", "keep or ignore, for an edge list with names such as Luz and LUZ."),
+    ] = None
+    spelling: Annotated[
+        str | None, _graph("NAME", "keep or ignore, for names such as Sao and São.")
     ] = None
 
     def read(self, file: str) -> Any:
@@ -88,20 +95,21 @@ class GraphOptions:
         if (cost := options.pop("cost", None)) is not None:
             options["weight"] = None if cost.lower() == "none" else cost
         if options.pop("undirected", False):
+            if self.directed:
+                raise InputError("Give --directed or --undirected, not both.", code="clash")
             options["directed"] = False
         try:
             return vereda.read_graph(file, **options)
         except InputError as error:
             if error.code is None:
                 error = InputError(in_command_terms(str(error), {"weight": "--cost"}, [file]))
-            raise _GraphError("{cause}", code=error.code, cause=error) from None
+            raise renamed(error, _as_flag) from None
 
 
-class _GraphError(InputError):
-    """To the readers `weight` is the edges' cost, but here --weight is the heuristic's."""
-
-    def worded(self, spell: Callable[[Option], str]) -> str:
-        return super().worded(lambda o: spell(replace(o, name="cost") if o.name == "weight" else o))
+def _as_flag(option: Option) -> Option:
+    if option.name == "weight":  # here --weight is the heuristic's
+        return replace(option, name="cost")
+    return Option("undirected") if option == Option("directed", False) else option
 
 
 def open_map(file: str, *groups: Any, kind: str | None = None) -> Any:
@@ -139,9 +147,10 @@ def kind_of(space: object) -> str:
 
 def _readers(file: str, kinds: Collection[str]) -> list[str]:
     from vereda.formats.graphs import is_graph_file
+    from vereda.formats.reading import workbook
 
     if is_graph_file(file) and "graph" in kinds:
-        may_be_grid = file.lower().removesuffix(".gz").endswith(_ALSO_FOR_GRIDS)
+        may_be_grid = file.lower().removesuffix(".gz").endswith(_ALSO_FOR_GRIDS + workbook.SUFFIXES)
         return ["graph", "grid"] if may_be_grid and "grid" in kinds else ["graph"]
     from vereda.formats.osm import is_osm
 

@@ -12,9 +12,19 @@ from vereda.formats.reading.numerals import readings
 
 _PLAIN_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,30})?[eE]\+[0-9]{2}")
-_FORWARD = ("yes", "y", "true", "1", "1.0")
-_BACKWARD = ("-1", "-1.0", "reverse")
-_BOTH = ("no", "n", "false", "0", "0.0", "alternating", "reversible")
+_YES = re.compile(r"y|yes|true|1|1[.,]0+|sim|s[ií]|oui|ja|verdadei?ro|vrai|wahr")
+_NO = re.compile(r"|n|no|false|0|0[.,]0+|n[aã]o|non|nein|falso|faux|falsch")
+_DIRECTIONS = {
+    **dict.fromkeys(["oneway", "forward", "directed", "->", "→"], 1),
+    **dict.fromkeys(["-1", "-1.0", "reverse", "reversed", "backward", "<-", "←"], -1),
+    **dict.fromkeys(["both", "bothways", "twoway", "bidirectional", "undirected", "mutual"], 0),
+    **dict.fromkeys(["alternating", "reversible", "<->", "↔"], 0),
+}
+
+_SOURCES = "source from u src origin start tail node1 from_node from_id source_id origem origen de"
+_TARGETS = "target to v dst destination end head node2 to_node to_id target_id destino dest para"
+NODE_TITLES = {"source": _SOURCES.split(), "target": _TARGETS.split()}
+"""The titles of an edge list's node columns. Those at one index go together."""
 
 
 def typed_names(texts: Iterable[str]) -> dict[str, Any]:
@@ -54,11 +64,18 @@ def number_if_plain(text: str) -> float | str:
 
 def direction(mark: object, where: str) -> int:
     """What a `oneway` value means: 1 as written, -1 against that, 0 both ways."""
-    text = "" if mark is None else str(mark).strip().lower()
-    if text in _FORWARD:
-        return 1
-    if text in _BACKWARD:
-        return -1
-    if text in _BOTH or not text:
-        return 0
-    raise InputError(f"{where}: oneway is {mark!r}. Write yes, no, or -1 for the other way.")
+    text = "" if mark is None else str(mark)
+    if (way := named_direction(text)) is None and (way := answer(text)) is None:
+        raise InputError(f"{where}: oneway is {mark!r}. Write yes, no, or -1 for the other way.")
+    return int(way)
+
+
+def named_direction(text: str) -> int | None:
+    """What a word such as `two-way` means, numbered as by `direction`."""
+    return _DIRECTIONS.get(re.sub(r"\s|(?<=\w)[-_](?=\w)", "", text.lower()))
+
+
+def answer(text: str) -> bool | None:
+    """Yes or no, as spreadsheets write it in several languages. An empty cell is no."""
+    word = text.strip().lower()
+    return True if _YES.fullmatch(word) else False if _NO.fullmatch(word) else None

@@ -1,10 +1,11 @@
 """`read_graph`, which picks a reader by the file's name."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vereda.core.checks import one_of
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
+from vereda.formats.reading import workbook
 from vereda.formats.saved import is_saved, open_saved
 from vereda.storage.atomic import FilePath
 
@@ -17,13 +18,16 @@ _FORMATS = {
     ".tsv": "table",
     ".txt": "table",
     ".edgelist": "table",
+    **dict.fromkeys(workbook.SUFFIXES, "table"),
     ".gr": "dimacs",
     ".graphml": "graphml",
     ".geojson": "geojson",
     ".json": "geojson",
 }
+_OF_NODES = ("source", "target", "letter_case", "spelling", "missing")
+_OF_TABLES = ("sheet", "header", "decimal")
 _OPTIONS = {
-    "table": ("coordinates", "weight", "directed", "source", "target", "letter_case"),
+    "table": ("coordinates", "weight", "directed", *_OF_NODES, *_OF_TABLES),
     "dimacs": ("coordinates", "directed", "coordinate_system"),
     "graphml": ("weight", "directed"),
     "geojson": ("weight", "directed", "coordinate_system"),
@@ -41,18 +45,29 @@ def read_graph(
     target: str | None = None,
     letter_case: str | None = None,
     coordinate_system: str | None = None,
+    spelling: str | None = None,
+    missing: str | None = None,
+    sheet: str | None = None,
+    header: str | None = None,
+    decimal: str | None = None,
 ) -> "Graph":
-    """A graph from a CSV edge list, DIMACS, GraphML or GeoJSON lines, gzipped or not.
+    """A graph from a table of edges, DIMACS, GraphML or GeoJSON lines, gzipped or not.
 
     Args:
-        coordinates: a DIMACS `.co` file, or for an edge list a CSV of nodes.
+        coordinates: a DIMACS `.co` file, or for an edge list a table of nodes.
         weight: the column, attribute or property that holds costs; None for a cost of 1.
         directed: overrides the file. False opens every edge both ways, and True only as written.
         source, target: the titles of an edge list's two node columns, if they are unusual.
         letter_case: if an edge list has names such as `Luz` and `LUZ`, `"keep"` makes them two
             nodes and `"ignore"` one.
         coordinate_system: `"planar"` or `"geographic"`, if a `.co` or GeoJSON file does not show.
+        spelling: the same, for names that differ in accents, quotes or dashes.
+        missing: `"keep"` takes `NA` and the like for names, and `"skip"` leaves their rows out.
+        sheet: which sheet of a workbook, if several hold edges.
+        header: `"row"` or `"none"`, if the first row could be titles or an edge.
+        decimal: `"."` or `","`, if the mark in a number such as 1,234 is in doubt.
     """
+    given = {option: value for option, value in locals().items() if option != "file"}
     from vereda.graph.edges import is_two_way
     from vereda.graph.graph import Graph
 
@@ -62,16 +77,16 @@ def read_graph(
             f"Cannot tell the format of {file} from its name. A graph's file ends in one of "
             f"{', '.join(_FORMATS)}, with or without .gz. For OpenStreetMap, use read_roads."
         )
-    of_tables = {"source": source, "target": target, "letter_case": letter_case}
-    given = {"coordinates": coordinates, "directed": directed, "weight": weight, **of_tables}
-    given["coordinate_system"] = coordinate_system
     for option, value in given.items():
         if value != ("auto" if option == "weight" else None) and option not in _OPTIONS[kind]:
-            raise InputError(f"{option}={value!r} does not apply to {file}. Leave it out.")
+            raise InputError(
+                "{option} does not apply to {file}. Leave it out.",
+                code="option_does_not_apply",
+                option=Option(option, value),
+                file=file,
+            )
     if not (weight is None or isinstance(weight, str)):
         raise InputError(f"weight={weight!r} must be the name of a column or attribute, or None.")
-    if letter_case is not None:
-        one_of("letter_case", letter_case, ("keep", "ignore"))
     if coordinate_system is not None:
         one_of("coordinate_system", coordinate_system, ("planar", "geographic"))
     two_way = None if directed is None else is_two_way(directed)
@@ -80,7 +95,7 @@ def read_graph(
         if not isinstance(space := open_saved(file), Graph):
             raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
         return space
-    edges = _read_edges(kind, file, coordinates, weight, coordinate_system, of_tables)
+    edges = _read_edges(kind, file, given)
     if directed and edges.two_way is True:
         raise InputError(f"The edges of {file} have no direction. Leave out directed=True.")
     return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
@@ -95,22 +110,15 @@ def _suffix(file: FilePath) -> str:
     return Path(Path(file).name.lower().removesuffix(".gz")).suffix
 
 
-def _read_edges(
-    kind: str,
-    file: FilePath,
-    coordinates: FilePath | None,
-    weight: str | None,
-    coordinate_system: str | None,
-    of_tables: dict[str, str | None],
-) -> "Edges":
+def _read_edges(kind: str, file: FilePath, given: dict[str, Any]) -> "Edges":
     from vereda.formats import dimacs, edge_list, geojson_lines, graphml
 
     match kind:
         case "table":
-            return edge_list.read_edges(file, coordinates, weight, **of_tables)
+            return edge_list.read_edges(file, **{name: given[name] for name in _OPTIONS[kind]})
         case "dimacs":
-            return dimacs.read_edges(file, coordinates, coordinate_system)
+            return dimacs.read_edges(file, given["coordinates"], given["coordinate_system"])
         case "graphml":
-            return graphml.read_edges(file, weight)
+            return graphml.read_edges(file, given["weight"])
         case _:
-            return geojson_lines.read_edges(file, weight, coordinate_system)
+            return geojson_lines.read_edges(file, given["weight"], given["coordinate_system"])

@@ -8,9 +8,21 @@ from typing import Any, NamedTuple, Unpack
 
 from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
-from vereda.formats import image, labyrinth, matrix, movingai, npy, ros, scene, text_map, tiled
+from vereda.formats import (
+    esri,
+    image,
+    labyrinth,
+    matrix,
+    movingai,
+    npy,
+    ros,
+    scene,
+    text_map,
+    tiled,
+)
 from vereda.formats.builtin import BUILTIN_MAPS
 from vereda.formats.files import read_text
+from vereda.formats.reading import workbook
 from vereda.formats.saved import is_saved, open_saved
 from vereda.formats.source import Source
 from vereda.grid.grid import Grid
@@ -68,10 +80,12 @@ def _for_robot(grid: Grid, radius: float | None, clearance: float | None) -> Gri
 
 
 _NUMBERS = ("values", "wall")
+_MATRIX = (*_NUMBERS, "missing", "sheet", "header", "decimal")
 _TILES = ("layer", "wall_property", "wall_tiles", "cost_property", "layer_costs")
 FORMATS = {
     "text": _Format("a text map", text_map.read_text_map),
-    "matrix": _Format("a matrix", matrix.read_matrix, options=_NUMBERS),
+    "matrix": _Format("a matrix", matrix.read_matrix, " ".join(workbook.SUFFIXES), _MATRIX),
+    "esri": _Format("an ESRI raster", esri.read_esri, options=_NUMBERS),
     "labyrinth": _Format("a labyrinth", labyrinth.read_labyrinth),
     "movingai": _Format("a MovingAI map", movingai.read_movingai),
     "npy": _Format("a NumPy array", npy.read_npy, ".npy", _NUMBERS),
@@ -85,7 +99,6 @@ FORMATS = {
 _NOT_MAPS = {
     ".scen": "this is a list of queries. Run it with `vereda scenario`, or open its .map file.",
     ".tsx .tsj": "this is a tileset. Open the .tmx or .tmj map that uses it.",
-    ".xlsx .xls .ods": "this is a workbook. Save the sheet as CSV.",
     ".npz": "this is an archive of arrays. Write the map alone with numpy.save.",
     ".pbf .osm .gr .graphml .geojson": "this is a graph or a road map. Use `vereda route` on it.",
 }
@@ -97,6 +110,10 @@ def read_grid(
     format: str | None = None,
     values: str | None = None,
     wall: float | None = None,
+    missing: str | None = None,
+    sheet: str | None = None,
+    header: str | None = None,
+    decimal: str | None = None,
     unknown: str | None = None,
     radius: float | None = None,
     clearance: float | None = None,
@@ -118,6 +135,11 @@ def read_grid(
         format: a name from `FORMATS`, if the file's name and content do not tell.
         values: for a matrix, `walls` (0 is open, all else a wall) or `costs`.
         wall: for a matrix, the number that marks a wall.
+        missing: for a matrix, whether empty and `NA` cells are a `wall` or `open`, or to `skip`
+            rows of empty cells.
+        sheet: for a workbook, the sheet that holds the matrix.
+        header: for a matrix, which hold labels: the first `row`, `column`, `both` or `none`.
+        decimal: for a matrix, `.` or `,`, if the mark in a number such as 1,234 is in doubt.
         unknown: for a ROS map, whether unknown cells are `blocked` (the default) or `free`.
         radius: keep this far from walls, in metres if the map has a frame and else in cells.
         clearance: make cells dearer for this much further.
@@ -143,6 +165,10 @@ def read_grid(
     options = {
         "values": values,
         "wall": wall,
+        "missing": missing,
+        "sheet": sheet,
+        "header": header,
+        "decimal": decimal,
         "unknown": unknown,
         "layer": layer,
         "wall_property": wall_property,
@@ -172,7 +198,7 @@ def _read(source: Source, name: str | None, options: dict[str, Any]) -> Grid:
     elif not source.path.suffix and not os.path.lexists(source.path):
         raise source.error(f"no such file. The built-in maps are {', '.join(BUILTIN_MAPS)}.")
     elif name is None:
-        kind = FORMATS[_format_of(source, is_matrix=bool(options.keys() & _NUMBERS))]
+        kind = FORMATS[_format_of(source, is_matrix=bool(options.keys() & _MATRIX))]
     else:
         kind = FORMATS[one_of("format", name, FORMATS)]
     for option in options:
@@ -204,6 +230,10 @@ def _format_of(source: Source, is_matrix: bool) -> str:
         return "tiled"
     if movingai.is_movingai(source):
         return "movingai"
+    if esri.is_esri(source):
+        return "esri"
+    if source.lines[0].text.lower().startswith("north:"):
+        raise source.error("this is a GRASS raster. Export it as an ESRI ASCII raster.")
     if is_matrix:
         return "matrix"
     if labyrinth.is_labyrinth(source):

@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections import Counter
 
 import numpy as np
 
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
 from vereda.formats.reading.numerals import readings
 from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
@@ -22,25 +23,42 @@ def is_labyrinth(source: Source) -> bool:
     header = _fields(lines[0]) if len(lines) > 1 else []
     if len(header) != 4 or whole(header[0]) is None or whole(header[1]) is None:
         return False
-    if len(_fields(lines[1])) != 4:
-        return whole(header[1]) == len(_fields(lines[1])) or whole(header[0]) == len(lines) - 1
-    if (whole(header[0]), whole(header[1])) != (len(lines) - 1, 4):
+    said, found = (whole(header[0]), whole(header[1])), (len(lines) - 1, len(_fields(lines[1])))
+    if found[1] != 4:
+        return bool(set(said) & set(found))
+    # The header is as wide as a row, so the codes must tell.
+    if said[1] != 4 and said != found[::-1]:
         return False
-    codes = {code for line in lines[1:] for code in _fields(line)}
-    if codes <= _CODES and "0" not in codes:
+    codes = Counter(code for line in lines[1:] for code in _fields(line))
+    if not codes.keys() <= _CODES:
+        return False
+    if "0" in codes:
+        return "0" not in header
+    if said == found or (codes["2"] == codes["3"] == 1 and codes.keys() <= set("123")):
         raise source.error(
-            "this could be a labyrinth or a matrix of costs. "
-            'Say which with format="labyrinth" or "matrix" (--format).'
+            "this could be the header of a labyrinth or a matrix of costs. "
+            "Say which with {labyrinth} or {matrix}.",
+            lines[0].number,
+            code="labyrinth_or_matrix",
+            labyrinth=Option("format", "labyrinth"),
+            matrix=Option("format", "matrix"),
         )
-    return codes <= _CODES
+    return False
 
 
 def read_labyrinth(source: Source) -> Grid:
     header, *body = _without_title(source) or source.lines
     rows, cols, horizontal, vertical = _header(source, header)
     source.check_size(rows, cols)
+    widths = {len(_fields(line)) for line in body}
+    if widths == {rows} and len(body) == cols != rows:
+        cause = f"the header says {rows} rows of {cols}, but {cols} rows of {rows} follow."
+        raise source.error(f"{cause} Swap its first two numbers.", header.number)
     if len(body) != rows:
         raise source.error(f"the header says {rows} rows, but {len(body)} follow.", header.number)
+    if len(widths) == 1 and cols not in widths:
+        cause = f"the header says {cols} columns, but the rows have {min(widths)}."
+        raise source.error(cause, header.number)
     codes = np.array([_row(source, line, cols) for line in body])
     own = RuleKeywords(
         corner_cutting="always",

@@ -12,16 +12,17 @@ _CELL = re.compile(r"[#.0-9SGsg]")
 
 def is_text_map(source: Source) -> bool:
     """Whether the cells are single letters with nothing between them."""
-    rows = _rows(source)
+    rows = drawn_rows(source)
     if not rows or (source.is_spreadsheet and readings(rows[-1].text)):
         return False
-    is_separated = all(re.search(r"[^,;|\s][,;|\s]+[^,;|\s]", row.text) for row in rows[:2])
+    are_separated = (re.search(r"[^,;|\s][,;|\s]+[^,;|\s]", row.text) for row in rows[:2])
+    is_separated = any(are_separated) if source.is_spreadsheet else all(are_separated)
     has_zeros = any("0" in row.text for row in rows)
     return not is_separated and (not has_zeros or any("#" in row.text for row in rows))
 
 
 def read_text_map(source: Source) -> Grid:
-    rows = _rows(source) or source.lines
+    rows = drawn_rows(source) or source.lines
     source.check_size(len(rows), len(rows[0].text))
     # Each row stays on its own line of the file, so that a fault is reported there.
     lines = [""] * rows[-1].number
@@ -34,7 +35,8 @@ def read_text_map(source: Source) -> Grid:
         raise InputError(f"{source.path}{joint} {error}") from None
 
 
-def _rows(source: Source) -> list[Line]:
+def drawn_rows(source: Source) -> list[Line]:
+    """The lines below any title."""
     lines = source.lines
     width = len(lines[-1].text)
     first = next((i for i, line in enumerate(lines) if not _is_title(line, width)), len(lines))
@@ -43,7 +45,11 @@ def _rows(source: Source) -> list[Line]:
 
 def _is_title(line: Line, width: int) -> bool:
     """A row with a slip of the hand in it must be refused, not dropped as a title."""
-    if not line.has_words or (len(line.text) == width and len(set(line.text)) == 1):
+    if not line.has_words:
         return False
-    is_like_a_row = len(line.text) == width or " " not in line.text
-    return not (is_like_a_row and 2 * len(_CELL.findall(line.text)) >= len(line.text))
+    is_solid, cells = " " not in line.text, len(_CELL.findall(line.text))
+    # Letters that stand for terrain repeat, or mix with the map's own symbols.
+    is_terrain = len(set(line.text)) <= 2 or re.search(r"[#.]|\d\D", line.text)
+    if len(line.text) == width and is_solid and is_terrain:
+        return False
+    return not ((is_solid or len(line.text) == width) and 2 * cells >= len(line.text))

@@ -17,7 +17,8 @@ from vereda.lab.scenes import to_page
 from vereda.lab.wire import Message, field
 
 _COMPANIONS = (*image.SUFFIXES.split(), ".tsx", ".tsj", ".tx", ".tj", ".scen")
-_OPTIONS = ("wall", "values", "layer", "wall_property", "format")
+_TABLE_OPTIONS = ("sheet", "header", "decimal", "missing")
+_OPTIONS = ("wall", "values", "layer", "wall_property", "format", *_TABLE_OPTIONS)
 
 
 def open_uploads(message: Message) -> Message:

@@ -3,6 +3,7 @@
 import math
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,7 @@ from vereda.cli.console import print_json, tell
 from vereda.cli.grid_options import FewGridOptions
 from vereda.cli.maps import GraphOptions, Kind, RoadOptions, kind_of, open_map
 from vereda.cli.options import Json, out_option
+from vereda.cli.table_options import PointsOptions, renamed
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,15 +29,18 @@ def command(
     points: Annotated[
         Path,
         typer.Argument(
-            help="A CSV with name and: lat, lon (roads); node (graphs); row, col (grids)."
+            help="A table with name and: lat, lon (roads); node (graphs); row, col (grids)."
         ),
     ],
     on_roads: RoadOptions,
     on_graphs: GraphOptions,
     on_grids: FewGridOptions,
+    on_points: PointsOptions,
     targets: Annotated[
         Path | None,
-        typer.Option("--to", metavar="FILE", help="A second CSV, if the targets are other points."),
+        typer.Option(
+            "--to", metavar="FILE", help="A second file, if the targets are other points."
+        ),
     ] = None,
     out: Annotated[Path | None, out_option("Write the CSV here, not to the screen.")] = None,
     as_json: Json = False,
@@ -50,14 +55,18 @@ def command(
     """Find the cost from each point to each other, as CSV with a row for each start."""
     from vereda.batch.cluster import connect
     from vereda.batch.space import check_matrix_size
+    from vereda.formats.reading.workbook import is_workbook
 
     if scheduler and workers is not None:
         raise InputError(
             "Give --workers for threads here, or --scheduler for a cluster, not both.", code="clash"
         )
+    if out and is_workbook(out):
+        raise InputError(f"The costs are written as CSV. Give {out} a name that ends in .csv.")
     space = open_map(file, on_roads, on_graphs, on_grids, kind=kind)
-    rows = _read_places(space, points)
-    columns = _read_places(space, targets) if targets else rows
+    rows = columns = _read_places(space, points, on_points, "points_sheet")
+    if targets or on_points.to_sheet:
+        columns = _read_places(space, targets or points, on_points, "to_sheet")
     check_matrix_size(len(rows.places), len(columns.places))
     with connect(scheduler) if scheduler else nullcontext() as client:
         if len(rows.places) >= _ROWS_WORTH_PREPARING and kind_of(space) != "grid":
@@ -74,22 +83,27 @@ def command(
         tell(f"No path for {unreachable:,} of the {costs.size:,} pairs.")
 
 
-def _read_places(space: Any, file: Path) -> "Places":
+def _read_places(space: Any, file: Path, options: PointsOptions, sheet_option: str) -> "Places":
     from vereda.formats import places
+    from vereda.formats.reading.sheet import Hints
 
-    match kind_of(space):
-        case "roads":
-            return places.read_points(file, space.snap)
-        case "graph":
-            return places.read_nodes(file, space.node_from_text)
-        case _:
-            return places.read_cells(
-                file, lambda cell: space.find_path(cell, cell), has_frame=space.frame is not None
-            )
+    own = {"sheet": sheet_option, "header": "points_header", "decimal": "points_decimal"}
+    try:
+        hints = Hints(**{name: getattr(options, own[name]) for name in own})
+        match kind_of(space):
+            case "roads":
+                return places.read_points(file, space.snap, sheet=hints.sheet, header=hints.header)
+            case "graph":
+                return places.read_nodes(file, space.node_from_text, hints)
+            case _:
+                has_frame = space.frame is not None
+                return places.read_cells(file, lambda c: space.find_path(c, c), has_frame, hints)
+    except InputError as error:
+        raise renamed(error, lambda o: replace(o, name=own.get(o.name, o.name))) from None
 
 
 def _write_csv(header: list[str], rows: "Places", costs: Any, file: Path | None) -> None:
-    from vereda.formats.reading.table import Dialect, table_text
+    from vereda.formats.csv_writer import Dialect, table_text
     from vereda.storage.atomic import write_atomically
 
     # A file goes back to the spreadsheet that the points came from, and a pipe to a program.

@@ -1,14 +1,75 @@
 """Numbers as spreadsheets write them in different countries."""
 
 import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from vereda.core.errors import InputError, Option
+
+MISSING = re.compile(r"#[A-Z/0]+[!?]|#?[nN]/[aAdD]|<?NA>?|NaN|nan|NULL|null|None|\\N|[-?]")
+"""How spreadsheets, R, pandas and databases write that a cell has no value."""
 
 
 def _pattern(mark: str, separator: str) -> re.Pattern[str]:
-    whole = rf"\d*|[1-9]\d{{0,2}}(?:[{separator}'\u2019\s]\d{{3}})+"
+    whole = rf"\d*|[1-9]\d{{0,2}}(?:[{separator}'\u2019\s]\d{{3}})+(?![eE])"
     return re.compile(rf"([-+]?)({whole})(?:[{mark}](\d*))?([eE][-+]?\d+)?")
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TWO_READINGS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
+_SAME_SHAPE = str.maketrans("12345678", "9" * 8)
+
+
+class Stored(str):
+    """A number that a workbook holds as a number, so that its point is beyond doubt."""
+
+
+@dataclass
+class Numbers:
+    """Reads the numbers of one column or one matrix, which share a decimal mark.
+
+    Attributes:
+        texts: all of them. They are looked at only if a number such as 1,234 is in doubt.
+        usual: the decimal mark to expect if they show none.
+        told: the caller's decimal mark.
+        thousands: False if no value can reach 1,000, as in degrees.
+    """
+
+    texts: Callable[[], Iterable[str]]
+    usual: str | None
+    told: str | None
+    thousands: bool = True
+
+    def value(self, text: str) -> float | None:
+        """None if `text` is no number."""
+        if self.thousands and not isinstance(text, Stored) and _TWO_READINGS.fullmatch(text):
+            text = text if self._has_decimals(text) else text.replace(text[-4], "")
+        try:
+            return None if "_" in text else float(text.replace(",", "."))
+        except ValueError:
+            return min(readings(text, thousands=self.thousands).values(), key=abs, default=None)
+
+    def _has_decimals(self, text: str) -> bool:
+        if self.told:
+            return self.told in text
+        if len(self._shown) == 1:
+            return self._shown <= set(text)
+        if not self._shown and self.usual == text[-4]:
+            return True
+        raise InputError(
+            "the mark in {text!r} may be for decimals or for thousands. "
+            "Say which is the decimal mark: {point} or {comma}.",
+            code="mark_in_doubt",
+            text=text,
+            point=Option("decimal", "."),
+            comma=Option("decimal", ","),
+        )
+
+    @cached_property
+    def _shown(self) -> set[str]:
+        shapes = {text.translate(_SAME_SHAPE) for text in self.texts() if type(text) is str}
+        return {mark for marks in map(readings, shapes) if len(marks) == 1 for mark in marks}
 
 
 def readings(text: str, *, thousands: bool = True) -> dict[str, float]:

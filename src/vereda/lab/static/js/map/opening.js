@@ -7,11 +7,11 @@ import { camera } from "../board/camera.js";
 import { t } from "../text/language.js";
 import { scene } from "./scene.js";
 
-let waiting = [];
+let waiting = { files: [], answered: {} };
 
 export async function openUploads(files, options = {}) {
   const answer = await ask("open", { files, options });
-  if (answer.question) return askHowToRead(files, answer);
+  if (answer.question) return askHowToRead(files, options, answer);
   scene.load(answer, answer.name);
   camera.fit();
   const [rows, cols] = answer.shape;
@@ -19,8 +19,9 @@ export async function openUploads(files, options = {}) {
 }
 
 /** A matrix or a Tiled map may not say what in it is a wall. */
-function askHowToRead(files, { question, options }) {
-  waiting = files;
+function askHowToRead(files, answered, { question, options }) {
+  const stillTrue = Object.entries(answered).filter(([name]) => !options.includes(name));
+  waiting = { files, answered: Object.fromEntries(stillTrue) };
   byId("reading-question").textContent = question;
   byId("reading-fields").replaceChildren(
     ...options.map((name) =>
@@ -70,7 +71,7 @@ export function startOpening(showMap) {
     "submit",
     action(({ target }) => {
       const named = [...new FormData(target)].filter(([, value]) => value.trim());
-      return openUploads(waiting, Object.fromEntries(named));
+      return openUploads(waiting.files, { ...waiting.answered, ...Object.fromEntries(named) });
     }),
   );
   byId("reading-cancel").addEventListener("click", () => byId("reading-dialog").close());

@@ -4,7 +4,9 @@ import io
 import pytest
 
 from vereda import InputError
-from vereda.formats.reading.table import read_table, table_text
+from vereda.formats.csv_writer import table_text
+from vereda.formats.reading.sheet import Hints
+from vereda.formats.reading.table import read_table
 
 
 @pytest.fixture
@@ -12,7 +14,7 @@ def read(tmp_path):
     def read(text, **options):
         file = tmp_path / "table.csv"
         file.write_bytes(text.encode())
-        return read_table(file, {"name": ["name"], "size": ["size", "área"]}, **options)
+        return read_table(file, Hints(**options), {"name": ["name"], "size": ["size", "área"]}, {})
 
     return read
 
@@ -39,18 +41,23 @@ def test_every_form_reads_alike(read, text):
     assert (table.texts("name"), table.numbers("size")) == (["Sé", "Rua B"], [1.5, 2000])
 
 
-def test_a_table_without_a_header_is_read_by_place_only_on_request(read):
-    text = "# sizes by name\nSé;1,5\n# another remark\n#2;3\n"
-    table = read(text, by_place=True)
-    assert (table.texts("name"), table.numbers("size")) == (["Sé", "#2"], [1.5, 3])
-    with pytest.raises(InputError, match="needs a header row with these columns: name; size or"):
+@pytest.mark.parametrize(("mark", "size"), [(".", 1.234), (",", 1234)])
+def test_the_caller_settles_a_decimal_mark(read, mark, size):
+    assert read("name;size\na;1.234\n", decimal=mark).numbers("size") == [size]
+
+
+def test_data_above_the_header_is_not_dropped_until_told(read):
+    text = "a,1\nname,size\nb,2\n"
+    with pytest.raises(InputError, match=r"line 1: this row is like the data.*header='row'"):
         read(text)
+    assert read(text, header="row").texts("name") == ["b"]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "It is empty"),
+        ("Sé,1\n", "needs a header row with these columns: name; size or"),
         ('name,size\na,"1,234"\n', "line 2: the mark in '1,234' may be for decimals or"),
         ("name;size\n\na;1.234\n", "line 3: the mark in '1.234'"),
         ("name,size\na,1,5\n", "line 2: 3 cells in a table of 2"),
@@ -68,7 +75,7 @@ def test_faults_name_their_line(read, text, message):
 
 @pytest.mark.parametrize("rows", ["a,1\nb,2\nTotal,4", "a,1\nTotal,1\nb,2", "a,1\nb,2\nc,3"])
 def test_a_row_that_only_resembles_a_total_is_kept(read, rows):
-    assert len(read(f"name,size\n{rows}")) == 3
+    assert len(read(f"name,size\n{rows}").rows) == 3
 
 
 def test_degrees_are_never_thousands(read):
