@@ -3,16 +3,20 @@ import gzip
 import json
 import math
 import re
+import sys
 import tracemalloc
 import zlib
 
 import numpy as np
 import pytest
-import shapely
 
 from vereda import InputError, read_grid
 from vereda.formats.tiled import tiled_cells, tiled_origin
-from vereda.formats.tiled_shapes import cover
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 INF = math.inf
 FLIPPED = 0xF0000000
@@ -55,6 +59,8 @@ def tmx(tmp_path):
         f'<data encoding="base64">{packed(GIDS)}</data>',
         f'<data encoding="base64" compression="zlib">{packed(GIDS, zlib.compress)}</data>',
         f'<data encoding="base64" compression="gzip">\n {packed(GIDS, gzip.compress)}\n</data>',
+        f'<data encoding="base64" compression="zstd">{packed(GIDS, zstd.compress)}</data>',
+        '<data encoding="csv">\n0,1,0,\n0,0,2,\n</data>',
         "<data>" + "".join(f'<tile gid="{g}"/>' if g else "<tile/>" for g in GIDS) + "</data>",
     ],
 )
@@ -70,6 +76,7 @@ def test_xml_encodings(tmx, data_element):
         {"data": GIDS, "encoding": "csv"},
         {"data": packed(GIDS), "encoding": "base64"},
         {"data": packed(GIDS, zlib.compress), "encoding": "base64", "compression": "zlib"},
+        {"data": packed(GIDS, zstd.compress), "encoding": "base64", "compression": "zstd"},
     ],
 )
 @pytest.mark.parametrize("name", ["a.tmj", "a.json"])
@@ -162,30 +169,20 @@ def test_objects_turn_clockwise(tmx):
     assert grid.walls.tolist() == [[False, True, False]] * 2
 
 
-def test_shapes_cover_the_cells_that_they_overlap():
-    rng = np.random.default_rng(5)
-    rows, cols = np.indices((8, 9))
-    cells = shapely.box(cols, rows, cols + 1, rows + 1)
-    for _ in range(100):
-        points = rng.uniform(-2, 11, (3, 2))
-        for is_closed, kind in ((True, shapely.Polygon), (False, shapely.LineString)):
-            covered = np.zeros((8, 9), bool)
-            cover(covered, points, is_closed)
-            assert np.array_equal(covered, shapely.intersects(cells, kind(points)))
-
-
 @pytest.mark.parametrize(
     ("size", "compression", "content", "message"),
     [
         (2, "zlib", zlib.compress(bytes(20_000_000)), "does not hold the 2 x 2 tiles"),
         (2, "gzip", gzip.compress(bytes(16)) * 2, "does not hold"),
         (2, "", bytes(12), "does not hold"),
-        (2, "zstd", b"....", "set the tile layer format"),
+        (2, "lzma", b"....", "set the tile layer format"),
+        (2, "zstd", b"....", "malformed"),
+        (2, "zstd", zstd.compress(bytes(20_000_000)), "does not hold"),
         (2, "zlib", b"not zlib", "malformed"),
         (4500, "zlib", b"....", "limit of 20,000,000 tiles"),
         (50_000, "zlib", b"....", "over the limit"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_packed_layers_are_bounded(tmx, size, compression, content, message):
     text = base64.b64encode(content).decode()

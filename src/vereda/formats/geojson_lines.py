@@ -30,7 +30,7 @@ def read_edges(file: FilePath, weight: str | None, coordinate_system: str | None
     vertices = np.concatenate(lines)
 
     def where(vertex: int) -> str:
-        return features[owners[line_of_vertex[vertex]]].where
+        return features[int(owners[line_of_vertex[vertex]])].where
 
     system = _system(features, vertices, coordinate_system)
     points = system.points(vertices[:, :2])
@@ -151,6 +151,7 @@ def _weights(features: list[Feature], weight: str) -> NDArray[np.float64]:
 def _shared_out(totals: NDArray[Any], owners: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
     """Divides each feature's cost among its segments by their lengths, or evenly for a lift."""
     sizes = np.where(np.bincount(owners, lengths)[owners] > 0, lengths, 1)
-    shares, costs = sizes / np.bincount(owners, sizes)[owners], totals[owners]
+    shares = sizes / np.bincount(owners, sizes)[owners]
+    costs: NDArray[Any] = totals[owners]
     np.multiply(costs, shares, out=costs, where=costs < math.inf)
     return costs

@@ -127,7 +127,8 @@ class _Keys:
                 self._defaults[name] = default
 
     def data(self, element: Element, earlier: dict[str, str] | None = None) -> dict[str, str]:
-        given, drawn = {}, {}
+        given: dict[str, str] = {}
+        drawn: dict[str, str] = {}
         for entry in element.iterfind("data"):
             if len(entry):
                 drawn |= _drawn_by_yed(entry)

@@ -1,0 +1,168 @@
+"""Reading a map's costs, or the cells of something in it by name."""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vereda.core.errors import InputError
+from vereda.formats.source import Source, excerpt
+from vereda.formats.tiled.layers import Layer
+from vereda.formats.tiled.meaning import Choices, Meaning
+from vereda.formats.tiled.objects import MapObject
+from vereda.formats.tiled.outlines import Outline, parts_of_object, parts_of_tile, spot
+from vereda.formats.tiled.tilemap import TileMap
+from vereda.grid.grid import Grid
+from vereda.grid.rules import Cell
+from vereda.storage.atomic import FilePath
+
+# What reading a part raises if it is missing or of the wrong type.
+_MALFORMED = (
+    *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError),
+    *(RuntimeError, EOFError, OSError, zlib.error),
+)
+
+
+class _Stroke(NamedTuple):
+    """A value to paint on an object's outline, or on a tile's in each of `cells`."""
+
+    layer: Layer
+    value: float
+    outline: Outline
+    cells: NDArray[np.int32] | None = None
+
+
+def read_tiled(
+    source: Source,
+    layer: str | Iterable[str] | None = None,
+    wall_property: str | None = None,
+    wall_tiles: Iterable[int] | None = None,
+    cost_property: str | None = None,
+    layer_costs: Mapping[str, float] | None = None,
+) -> Grid:
+    choices = Choices(layer, wall_property, wall_tiles, cost_property, layer_costs)
+    needs_all_files = bool(wall_property or cost_property) or not choices.names_walls
+    with _faults_named(source):
+        tiled_map = TileMap(source, needs_tilesets=needs_all_files)
+        strokes = list(_cost_strokes(source, tiled_map, choices, needs_all_files))
+        # A wall stays a wall. Of costs the top layer's counts, and within it the dearest.
+        height = {each: index for index, each in enumerate(tiled_map.layers)}
+        strokes.sort(key=lambda each: (each.value == math.inf, height[each.layer], each.value))
+        costs = _painted(tiled_map, strokes, blank=1.0)
+    stagger = tiled_map.layout.stagger
+    rules: dict[str, Any] = {**({"stagger": stagger} if stagger else {}), **source.rules}
+    return Grid.from_costs(costs, **rules)
+
+
+def tiled_origin(file: FilePath) -> tuple[int, int]:
+    """Tiled's (y, x) of cell (0, 0). Only an infinite map can start before (0, 0)."""
+    source = Source(Path(file))
+    with _faults_named(source):
+        area = TileMap(source, needs_tilesets=False).area
+    return area.row, area.col
+
+
+def tiled_cells(file: FilePath, name: str) -> list[Cell]:
+    """The cells of the objects, tiles and layers that have this name or class."""
+    source, wanted = Source(Path(file)), str(name).casefold()
+    with _faults_named(source):
+        tiled_map, seen = TileMap(source, needs_tilesets=False), set[str]()
+        strokes = list(_named_strokes(tiled_map, wanted, seen))
+        if not wanted or wanted not in map(str.casefold, seen):
+            TileMap(source, needs_tilesets=True)  # a missing tileset could be the cause
+            listed = excerpt(", ".join(sorted(seen - {""})), 600)
+            raise source.error(f"nothing in it is called {name!r}. Its names are {listed}.")
+        covered = _painted(tiled_map, strokes, blank=False)
+    return [(row, col) for row, col in np.argwhere(covered).tolist()]
+
+
+def _cost_strokes(
+    source: Source, tiled_map: TileMap, choices: Choices, needs_all_files: bool
+) -> Iterator[_Stroke]:
+    layers, layout = tiled_map.layers, tiled_map.layout
+    objects = {x: list(tiled_map.objects.of(x, required=needs_all_files)) for x in layers}
+    of_tiles = list(tiled_map.tilesets.all_traits())
+    traits = [*of_tiles, *(trait for layer in layers for trait in layer.traits)]
+    traits += [trait for things in objects.values() for x in things for trait in x.all_traits]
+    meaning = Meaning(source, layers, traits, choices)
+
+    heeds_tiles = meaning.heeds_tiles(of_tiles)
+    for layer, gid, cells in tiled_map.tiles(
+        [layer for layer in layers if heeds_tiles or meaning.of_layer(layer)]
+    ):
+        tile = tiled_map.tilesets.tile(gid)
+        for outline, said in parts_of_tile(tile, gid, layout):
+            if value := meaning.value(layer, said, tile.gid):
+                yield _Stroke(layer, value, outline, cells)
+    for layer, things in objects.items():
+        if meaning.of_layer(layer) and not needs_all_files:
+            things = list(tiled_map.objects.of(layer, required=True))
+        for thing in things:
+            yield from _object_strokes(tiled_map, meaning, layer, thing)
+
+
+def _object_strokes(
+    tiled_map: TileMap, meaning: Meaning, layer: Layer, thing: MapObject
+) -> Iterator[_Stroke]:
+    parts = list(parts_of_object(thing, tiled_map.layout))
+    for outline, traits in parts:
+        if value := meaning.value(layer, traits, thing.tile.gid if thing.tile else 0):
+            yield _Stroke(layer, value, outline)
+    # Spawn points and notes are often kept on a layer of walls, so a point needs its own mark.
+    if not parts and meaning.is_wall(thing.traits):
+        yield _Stroke(layer, math.inf, spot(thing.node, tiled_map.layout))
+
+
+def _named_strokes(tiled_map: TileMap, wanted: str, seen: set[str]) -> Iterator[_Stroke]:
+    """Adds each name and class that it comes across to `seen`."""
+
+    def is_wanted(*labels: str) -> bool:
+        seen.update(labels)
+        return wanted in map(str.casefold, labels)
+
+    layout, chosen = tiled_map.layout, set()
+    for layer in tiled_map.layers:
+        if is_wanted(*layer.names, *(label for trait in layer.traits for label in trait.labels)):
+            chosen.add(layer)
+        for thing in tiled_map.objects.of(layer, required=True):
+            if is_wanted(*thing.labels) or layer in chosen:
+                whole = (outline for outline, _ in parts_of_object(thing, layout))
+                yield _Stroke(layer, True, next(whole, None) or spot(thing.node, layout))
+    names_tiles = is_wanted(*tiled_map.tilesets.class_names())
+    for layer, gid, cells in tiled_map.tiles(
+        [layer for layer in tiled_map.layers if names_tiles or layer in chosen]
+    ):
+        tile = tiled_map.tilesets.tile(gid)
+        if is_wanted(tile.class_name) or layer in chosen:
+            outline, _ = next(parts_of_tile(tile, gid, layout))
+            yield _Stroke(layer, True, outline, cells)
+
+
+def _painted(tiled_map: TileMap, strokes: list[_Stroke], blank: float) -> NDArray[Any]:
+    canvas = tiled_map.canvas(blank)
+    for layer, value, outline, cells in strokes:
+        outline = outline.moved(tiled_map.layout.shift(layer.offset))
+        if cells is None:
+            canvas.paint(outline, value)
+        else:
+            canvas.stamp(outline, cells, value)
+    return canvas.values
+
+
+@contextmanager
+def _faults_named(source: Source) -> Iterator[None]:
+    try:
+        with np.errstate(over="raise", invalid="raise", divide="raise"):
+            yield
+    except InputError:
+        raise
+    except _MALFORMED as error:
+        raise source.error(
+            f"a part of the map is missing or malformed ({excerpt(str(error), 80)}). "
+            "Open it in Tiled and save it again."
+        ) from error
