@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vereda.cli import summary
-from vereda.cli.console import print_rich, say
+from vereda.cli.console import print_table, say
 from vereda.core.errors import InputError
 from vereda.core.result import Result, Status
 
@@ -46,7 +46,8 @@ class Comparison:
         from vereda.formats.builtin import BUILTIN_MAPS
         from vereda.formats.grids import is_builtin
 
-        print_rich(self._table())
+        headings = ("Algorithm", "Cost", "Excess", "Expanded", "Time", "Guarantee")
+        print_table(headings, map(self._row, self.results), figures=range(1, 5))
         # A refusal gives its reason first, and then advice that is meant for a single search.
         notes = [
             f"Skipped {entrant.label()}: {str(why).split('. ')[0].rstrip('.')}."
@@ -58,26 +59,13 @@ class Comparison:
         if notes:
             say("\n" + "\n".join(notes))
 
-    def _table(self) -> Any:
-        from rich import box
-        from rich.table import Table
-
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        table.add_column("Algorithm", no_wrap=True)
-        for heading in ("Cost", "Excess", "Expanded", "Time"):
-            table.add_column(heading, justify="right", no_wrap=True)
-        table.add_column("Guarantee")
-        for entrant, result in self.results.items():
-            title = summary.algorithm_title(result.algorithm)
-            table.add_row(
-                f"auto: {title}" if entrant.algorithm == "auto" else entrant.label(title),
-                summary.format_cost(result.cost) if result else "-",
-                self._excess(result),
-                f"{result.expanded:,}",
-                summary.format_seconds(result.seconds),
-                _verdict(result),
-            )
-        return table
+    def _row(self, entrant: Entrant) -> list[str]:
+        result = self.results[entrant]
+        title = summary.algorithm_title(result.algorithm)
+        name = f"auto: {title}" if entrant.algorithm == "auto" else entrant.label(title)
+        cost = summary.format_cost(result.cost) if result else "-"
+        work = f"{result.expanded:,}", summary.format_seconds(result.seconds)
+        return [name, cost, self._excess(result), *work, _verdict(result)]
 
     def _excess(self, result: Result) -> str:
         if not result or self.optimum is None:
@@ -101,7 +89,7 @@ def _describe_check(name: str, check: "HeuristicReport") -> str:
 
 def _verdict(result: Result) -> str:
     if result.status is Status.STOPPED:
-        return f"stopped by {summary.flag_for(result.reason or 'budget')}"
+        return f"stopped by {summary.budget_flag(result)}"
     if not result:
         return "no path"
     is_any_angle = result.algorithm == "theta"

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -44,6 +44,20 @@ def tell(text: str) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], figures: range) -> None:
+    """`figures` are the places of the columns that are set to the right."""
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, heading in enumerate(headings):
+        justify: Any = "right" if place in figures else "left"
+        table.add_column(heading, justify=justify, no_wrap=place < figures.stop)
+    for row in rows:
+        table.add_row(*row)
+    print_rich(table)
 
 
 def print_rich(renderable: Any) -> None:

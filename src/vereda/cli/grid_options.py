@@ -22,28 +22,17 @@ MapArgument = Annotated[
     str, typer.Argument(metavar="MAP", help=f"A grid file, or one of: {', '.join(BUILTIN_MAPS)}.")
 ]
 
-_CHOICES = (
-    "format",
-    "values",
-    "unknown",
-    "corner_cutting",
-    "terrain",
-    "stagger",
-    "header",
-    "missing",
-)
+_CHOICES = "format values unknown corner_cutting terrain stagger header missing"
 
 
 @dataclass(frozen=True)
 class Ends:
-    start: Annotated[
-        Texts, end_option("ROW,COL", "The start, or a name in a Tiled map. Repeatable.", "--from")
-    ] = None
-    goal: Annotated[
-        Texts, end_option("ROW,COL", "The goal, or a name. Repeat it for the nearest.", "--to")
-    ] = None
-    from_xy: Annotated[Texts, end_option("X,Y", "The start in metres, on a ROS map.")] = None
-    to_xy: Annotated[Texts, end_option("X,Y", "The goal in metres, on a ROS map.")] = None
+    start: Texts = end_option(
+        "ROW,COL", "The start, or a name in a Tiled map. Repeatable.", "--from"
+    )
+    goal: Texts = end_option("ROW,COL", "The goal, or a name. Repeat it for the nearest.", "--to")
+    from_xy: Texts = end_option("X,Y", "The start in metres, on a ROS map.")
+    to_xy: Texts = end_option("X,Y", "The goal in metres, on a ROS map.")
 
 
 @dataclass(frozen=True)
@@ -52,53 +41,36 @@ class GridOptions(TableOptions):
 
     kind: ClassVar[str] = "grid"
 
-    moves: Annotated[int | None, rule_option("4|8", "The neighbours of a cell.")] = None
-    corner_cutting: Annotated[str | None, rule_option("RULE", "never, one_side or always.")] = None
-    step_costs: Annotated[
-        str | None, rule_option("H,V,D", "Horizontal, vertical and diagonal.")
-    ] = None
-    terrain: Annotated[
-        str | None, rule_option("RULE", "A step pays for the cell 'entered', or their 'mean'.")
-    ] = None
-    stagger: Annotated[
-        str | None,
-        rule_option("LAYOUT", "Hexes: odd_rows, even_rows, odd_columns or even_columns."),
-    ] = None
-    radius: Annotated[
-        float | None, rule_option("DISTANCE", "Keep this far from walls: metres on a ROS map.")
-    ] = None
-    clearance: Annotated[
-        float | None, rule_option("DISTANCE", "Prefer to keep this much further away.")
-    ] = None
-    format: Annotated[str | None, file_option("NAME", "Only if the file's kind is not plain.")] = (
-        None
+    moves: int | None = rule_option("4|8", "The neighbours of a cell.")
+    corner_cutting: str | None = rule_option("RULE", "never, one_side or always.")
+    step_costs: str | None = rule_option("H,V,D", "Horizontal, vertical and diagonal.")
+    terrain: str | None = rule_option(
+        "RULE", "A step pays for the cell 'entered', or their 'mean'."
     )
-    wall: Annotated[
-        float | None, file_option("NUMBER", "Matrix: the number that marks a wall.")
-    ] = None
-    values: Annotated[
-        str | None, file_option("KIND", "Matrix: its numbers are 'walls' or 'costs'.")
-    ] = None
-    unknown: Annotated[
-        str | None, file_option("KIND", "ROS: unknown cells are 'blocked' (the default) or 'free'.")
-    ] = None
-    layer: Annotated[Texts, file_option("NAME", "Tiled: a layer of walls. Repeatable.")] = None
-    wall_property: Annotated[
-        str | None, file_option("NAME", "Tiled: the property of wall tiles.")
-    ] = None
-    wall_tiles: Annotated[
-        list[int] | None, file_option("ID", "Tiled: a wall tile. Repeatable.", "--wall-tile")
-    ] = None
-    cost_property: Annotated[
-        str | None, file_option("NAME", "Tiled: the property that holds costs.")
-    ] = None
-    layer_costs: Annotated[
-        Texts, file_option("NAME=COST", "Tiled: what a layer costs. Repeatable.", "--layer-cost")
-    ] = None
+    stagger: str | None = rule_option(
+        "LAYOUT", "Hexes: odd_rows, even_rows, odd_columns or even_columns."
+    )
+    radius: float | None = rule_option("DISTANCE", "Keep this far from walls: metres on a ROS map.")
+    clearance: float | None = rule_option("DISTANCE", "Prefer to keep this much further away.")
+    format: str | None = file_option("NAME", "Only if the file's kind is not plain.")
+    wall: float | None = file_option("NUMBER", "Matrix: the number that marks a wall.")
+    values: str | None = file_option("KIND", "Matrix: its numbers are 'walls' or 'costs'.")
+    unknown: str | None = file_option(
+        "KIND", "ROS: unknown cells are 'blocked' (the default) or 'free'."
+    )
+    layer: Texts = file_option("NAME", "Tiled: a layer of walls. Repeatable.")
+    wall_property: str | None = file_option("NAME", "Tiled: the property of wall tiles.")
+    wall_tiles: list[int] | None = file_option(
+        "ID", "Tiled: a wall tile. Repeatable.", "--wall-tile"
+    )
+    cost_property: str | None = file_option("NAME", "Tiled: the property that holds costs.")
+    layer_costs: Texts = file_option(
+        "NAME=COST", "Tiled: what a layer costs. Repeatable.", "--layer-cost"
+    )
 
     def read(self, file: str) -> Any:
         options = given(self)
-        options |= {name: as_name(options[name]) for name in _CHOICES if name in options}
+        options |= {name: as_name(options[name]) for name in _CHOICES.split() if name in options}
         if self.step_costs is not None:
             options["step_costs"] = numbers("--step-costs", self.step_costs, "1,1,1.5")
         if self.layer_costs:

@@ -1,4 +1,4 @@
-"""Option groups: a dataclass among a command's parameters stands for one option a field."""
+"""Options, and their groups: a dataclass among a command's parameters stands for its fields."""
 
 import dataclasses
 import functools
@@ -16,18 +16,19 @@ class Without:
         self.names = names
 
 
+def option(metavar: str | None, help: str, *flags: str, default: Any = None, **more: Any) -> Any:
+    """Declares an option, as the default of a command's parameter or of a group's field."""
+    return typer.Option(default, *flags, metavar=metavar, help=help, **more)
+
+
 def panel(title: str) -> Callable[..., Any]:
-    """Declares options that the help lists under `title`."""
-
-    def option(metavar: str | None, help: str, *flags: str) -> Any:
-        return typer.Option(*flags, metavar=metavar, help=help, rich_help_panel=title)
-
-    return option
+    """`option`, for those that the help lists under `title`."""
+    return functools.partial(option, rich_help_panel=title)
 
 
 def given(group: Any) -> dict[str, Any]:
     """A group's options that differ from their defaults."""
-    defaults = vars(type(group)())
+    defaults = _defaults(type(group))
     return {name: value for name, value in vars(group).items() if value != defaults[name]}
 
 
@@ -50,7 +51,7 @@ def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def expanded(**options: Any) -> None:
         built = {
-            name: group(**{field: options[field] for field in fields})
+            name: group(**_defaults(group) | {field: options[field] for field in fields})
             for name, (group, fields) in groups.items()
         }
         grouped = {field for _, fields in groups.values() for field in fields}
@@ -60,3 +61,7 @@ def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
     expanded.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
     expanded.__annotations__ = {each.name: each.annotation for each in by_keyword}
     return expanded
+
+
+def _defaults(group: Any) -> dict[str, Any]:
+    return {name: getattr(group, name).default for name in inspect.signature(group).parameters}

@@ -34,15 +34,13 @@ _ALSO_FOR_GRIDS = (".csv", ".tsv", ".txt", ".json")
 class RoadOptions:
     kind: ClassVar[str] = "roads"
 
-    profile: Annotated[
-        str | None, _road("NAME", "car (the default), bike, foot, or a profile's TOML file.")
-    ] = None
-    optimize: Annotated[
-        str | None, _road("NAME", "fastest (the default; costs are seconds) or shortest (metres).")
-    ] = None
-    snap_limit: Annotated[
-        float | None, _road("METRES", "How far a point may be from a road. The default is 2000.")
-    ] = None
+    profile: str | None = _road("NAME", "car (the default), bike, foot, or a profile's TOML file.")
+    optimize: str | None = _road(
+        "NAME", "fastest (the default; costs are seconds) or shortest (metres)."
+    )
+    snap_limit: float | None = _road(
+        "METRES", "How far a point may be from a road. The default is 2000."
+    )
 
     def read(self, file: str) -> Any:
         options = {"profile": "car", "optimize": "fastest"} | given(self)
@@ -65,30 +63,21 @@ class RoadOptions:
 class GraphOptions(TableOptions):
     kind: ClassVar[str] = "graph"
 
-    coordinates: Annotated[
-        Path | None, _graph("FILE", "Where the nodes lie: a DIMACS .co file or a table.")
-    ] = None
-    coordinate_system: Annotated[
-        str | None,
-        _graph("NAME", "planar or geographic, if a .co or GeoJSON file does not show which."),
-    ] = None
-    cost: Annotated[
-        str | None,
-        _graph(
-            "NAME", "The column or attribute that holds each edge's cost; none for a cost of 1."
-        ),
-    ] = None
-    undirected: Annotated[bool, _graph(None, "Open every edge both ways.", "--undirected")] = False
-    directed: Annotated[bool, _graph(None, "Open edges only as written.", "--directed")] = False
-    source: Annotated[str | None, _graph("TITLE", "The column where each edge starts.")] = None
-    target: Annotated[str | None, _graph("TITLE", "The column where each edge ends.")] = None
-    letter_case: Annotated[
-        str | None,
-        _graph("NAME", "keep or ignore, for an edge list with names such as Luz and LUZ."),
-    ] = None
-    spelling: Annotated[
-        str | None, _graph("NAME", "keep or ignore, for names such as Sao and São.")
-    ] = None
+    coordinates: Path | None = _graph("FILE", "Where the nodes lie: a DIMACS .co file or a table.")
+    coordinate_system: str | None = _graph(
+        "NAME", "planar or geographic, if a .co or GeoJSON file does not show which."
+    )
+    cost: str | None = _graph(
+        "NAME", "The column or attribute that holds each edge's cost; none for a cost of 1."
+    )
+    undirected: bool = _graph(None, "Open every edge both ways.", "--undirected", default=False)
+    directed: bool = _graph(None, "Open edges only as written.", "--directed", default=False)
+    source: str | None = _graph("TITLE", "The column where each edge starts.")
+    target: str | None = _graph("TITLE", "The column where each edge ends.")
+    letter_case: str | None = _graph(
+        "NAME", "keep or ignore, for an edge list with names such as Luz and LUZ."
+    )
+    spelling: str | None = _graph("NAME", "keep or ignore, for names such as Sao and São.")
 
     def read(self, file: str) -> Any:
         options = given(self)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from vereda.cli.groups import panel
+from vereda.cli.groups import option, panel
 from vereda.core.catalogue import CATALOGUE, EXPONENTIAL_BUDGET
 from vereda.core.options import QUEUES
 
@@ -17,36 +17,36 @@ Plot = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Draw to a .png or .svg, or for a grid an animated .gif."),
 ]
-MaxNodes = Annotated[int | None, _budget(None, "The most states that SMA* may hold.")]
 
 
 def out_option(help: str) -> Any:
-    return typer.Option("--out", "-o", metavar="FILE", help=help)
+    return option("FILE", help, "--out", "-o")
+
+
+def max_nodes_option(default: int | None = None) -> Any:
+    return _budget(None, "The most states that SMA* may hold.", default=default)
 
 
 @dataclass(frozen=True)
 class Search:
-    algorithm: Annotated[
-        str,
-        search_option(
-            "NAME", f"auto (the fastest exact one), {', '.join(CATALOGUE)}.", "--algorithm", "-a"
-        ),
-    ] = "auto"
-    heuristic: Annotated[
-        str | None,
-        search_option("NAME", "The estimate of the cost to go. The default never overestimates."),
-    ] = None
-    weight: Annotated[
-        float | None,
-        search_option(None, "Search faster for a path within this factor of the cheapest."),
-    ] = None
-    queue: Annotated[str, search_option("NAME", f"The open list: {' or '.join(QUEUES)}.")] = (
-        "binary"
+    algorithm: str = search_option(
+        "NAME",
+        f"auto (the fastest exact one), {', '.join(CATALOGUE)}.",
+        "--algorithm",
+        "-a",
+        default="auto",
     )
-    max_cost: Annotated[float | None, _budget(None, "Give up on dearer paths.")] = None
-    max_expansions: Annotated[int | None, _budget(None, "Stop after this many expansions.")] = None
-    time_limit: Annotated[float | None, _budget(None, "Stop after this many seconds.")] = None
-    max_nodes: MaxNodes = None
+    heuristic: str | None = search_option(
+        "NAME", "The estimate of the cost to go. The default never overestimates."
+    )
+    weight: float | None = search_option(
+        None, "Search faster for a path within this factor of the cheapest."
+    )
+    queue: str = search_option("NAME", f"The open list: {' or '.join(QUEUES)}.", default="binary")
+    max_cost: float | None = _budget(None, "Give up on dearer paths.")
+    max_expansions: int | None = _budget(None, "Stop after this many expansions.")
+    time_limit: float | None = _budget(None, "Stop after this many seconds.")
+    max_nodes: int | None = max_nodes_option()
 
     @property
     def has_budget(self) -> bool:

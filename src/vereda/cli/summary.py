@@ -1,6 +1,6 @@
 """A result in words, the same in every command."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import typer
 
@@ -41,7 +41,7 @@ def _outcome(result: Result) -> str:
         return f"The goal cannot be reached. The path to the closest point costs {cost}."
     if result.status is Status.UNREACHABLE:
         return "No path: the goal cannot be reached."
-    return f"Stopped by {flag_for(result.reason or 'budget')} before reaching the goal."
+    return f"Stopped by {budget_flag(result)} before reaching the goal."
 
 
 def describe_guarantee(result: Result) -> str:
@@ -54,8 +54,17 @@ def algorithm_title(name: str) -> str:
     return CATALOGUE[name].title if name in CATALOGUE else name
 
 
-def flag_for(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
+def budget_flag(result: Result) -> str:
+    """The flag of the budget that stopped a search."""
+    return "--" + (result.reason or "budget").replace("_", "-")
+
+
+def abridged(places: Sequence[object], most: int) -> str:
+    """A path in one line, less its middle if it has more than `most` places."""
+    if len(places) > most:
+        half = most // 2 - 1
+        places = [*places[:half], f"({len(places) - 2 * half:,} more)", *places[-half:]]
+    return " > ".join(map(str, places))
 
 
 def format_cost(cost: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
 
 from vereda.cli.groups import panel
 from vereda.core.errors import InputError, Option
@@ -12,25 +11,20 @@ _table = panel("Tables and workbooks")
 
 @dataclass(frozen=True)
 class TableOptions:
-    sheet: Annotated[str | None, _table("NAME", "The workbook's sheet that holds the map.")] = None
-    header: Annotated[
-        str | None, _table("PART", "Which hold labels: the first row, column, both or none.")
-    ] = None
-    decimal: Annotated[
-        str | None, _table("MARK", "The decimal mark, . or , where 1,234 is in doubt.")
-    ] = None
-    missing: Annotated[
-        str | None,
-        _table("RULE", "Empty and NA cells: wall, open or skip. Nodes called NA: keep or skip."),
-    ] = None
+    sheet: str | None = _table("NAME", "The workbook's sheet that holds the map.")
+    header: str | None = _table("PART", "Which hold labels: the first row, column, both or none.")
+    decimal: str | None = _table("MARK", "The decimal mark, . or , where 1,234 is in doubt.")
+    missing: str | None = _table(
+        "RULE", "Empty and NA cells: wall, open or skip. Nodes called NA: keep or skip."
+    )
 
 
 @dataclass(frozen=True)
 class PointsOptions:
-    points_sheet: Annotated[str | None, _table("NAME", "The sheet that holds the points.")] = None
-    to_sheet: Annotated[str | None, _table("NAME", "The sheet that holds the targets.")] = None
-    points_header: Annotated[str | None, _table("PART", "--header, for the points.")] = None
-    points_decimal: Annotated[str | None, _table("MARK", "--decimal, for the points.")] = None
+    points_sheet: str | None = _table("NAME", "The sheet that holds the points.")
+    to_sheet: str | None = _table("NAME", "The sheet that holds the targets.")
+    points_header: str | None = _table("PART", "--header, for the points.")
+    points_decimal: str | None = _table("MARK", "--decimal, for the points.")
 
 
 def renamed(error: InputError, rename: Callable[[Option], Option]) -> InputError:

@@ -14,7 +14,7 @@ from vereda.cli.console import NO_PATH, print_json
 from vereda.cli.grid_options import Texts
 from vereda.cli.grid_query import Query, read_query
 from vereda.cli.groups import Without
-from vereda.cli.options import Json, MaxNodes, Search, algorithm_named, search_option
+from vereda.cli.options import Json, Search, algorithm_named, max_nodes_option, search_option
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
@@ -32,30 +32,22 @@ _MAX_CHECKED_CELLS = 2048**2  # checking a heuristic visits every cell
 
 @dataclass(frozen=True)
 class Limits(Search):
-    max_nodes: MaxNodes = 10_000
+    max_nodes: int | None = max_nodes_option(10_000)
 
 
 def command(
     map_file: on_grid.MapArgument,
     ends: on_grid.Ends,
     *,
-    algorithms: Annotated[
-        Texts,
-        search_option(
-            "NAMES",
-            f"Some of: auto, {', '.join(CATALOGUE)}. By default all but auto.",
-            "--algorithm",
-            "-a",
-        ),
-    ] = None,
-    heuristics: Annotated[
-        Texts,
-        search_option(
-            "NAMES",
-            "One or more to try, and to check. The default never overestimates.",
-            "--heuristic",
-        ),
-    ] = None,
+    algorithms: Texts = search_option(
+        "NAMES",
+        f"Some of: auto, {', '.join(CATALOGUE)}. By default all but auto.",
+        "--algorithm",
+        "-a",
+    ),
+    heuristics: Texts = search_option(
+        "NAMES", "One or more to try, and to check. The default never overestimates.", "--heuristic"
+    ),
     limits: Annotated[Limits, Without("algorithm", "heuristic", "queue", "max_cost")],
     reading: on_grid.GridOptions,
     as_json: Json = False,

@@ -8,7 +8,7 @@ import typer
 
 from vereda.cli import road_report as report
 from vereda.cli.console import print_json, say
-from vereda.cli.groups import Without
+from vereda.cli.groups import Without, option
 from vereda.cli.maps import RoadOptions, open_map
 from vereda.cli.options import Json, Plot, out_option
 from vereda.core.checks import number
@@ -21,14 +21,11 @@ def command(
     ],
     start: Annotated[str, typer.Option("--from", metavar="LAT,LON", help="The start.")],
     reading: Annotated[RoadOptions, Without("optimize")],
-    minutes: Annotated[
-        list[float] | None, typer.Option(help="The travel time. Repeat it for several areas.")
-    ] = None,
-    metres: Annotated[
-        list[float] | None,
-        typer.Option("--metres", "--meters", help="The distance by road, in place of a time."),
-    ] = None,
-    out: Annotated[Path | None, out_option("Write a .geojson file.")] = None,
+    minutes: list[float] | None = option(None, "The travel time. Repeat it for several areas."),
+    metres: list[float] | None = option(
+        None, "The distance by road, in place of a time.", "--metres", "--meters"
+    ),
+    out: Path | None = out_option("Write a .geojson file."),
     plot: Plot = None,
     as_json: Json = False,
 ) -> None:

@@ -3,17 +3,15 @@
 import contextlib
 import threading
 import webbrowser
-from typing import Annotated
-
-import typer
 
 from vereda.cli.console import say
+from vereda.cli.groups import option
 from vereda.core.errors import import_extra
 
 
 def command(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    port: int = option(None, "0 takes any free port.", min=0, max=65535, default=8765),
+    browser: bool = option(None, "Open the page in your browser.", default=True),
 ) -> None:
     """Draw a map in the browser, and watch searches race on it."""
     for module in ("fastapi", "uvicorn"):

@@ -11,6 +11,7 @@ import typer
 
 from vereda.cli.console import print_json, tell
 from vereda.cli.grid_options import FewGridOptions
+from vereda.cli.groups import option
 from vereda.cli.maps import GraphOptions, Kind, RoadOptions, kind_of, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.table_options import PointsOptions, renamed
@@ -36,20 +37,13 @@ def command(
     on_graphs: GraphOptions,
     on_grids: FewGridOptions,
     on_points: PointsOptions,
-    targets: Annotated[
-        Path | None,
-        typer.Option(
-            "--to", metavar="FILE", help="A second file, if the targets are other points."
-        ),
-    ] = None,
-    out: Annotated[Path | None, out_option("Write the CSV here, not to the screen.")] = None,
+    targets: Path | None = option(
+        "FILE", "A second file, if the targets are other points.", "--to"
+    ),
+    out: Path | None = out_option("Write the CSV here, not to the screen."),
     as_json: Json = False,
-    workers: Annotated[
-        int | None, typer.Option(help="How many threads. By default, one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
-    ] = None,
+    workers: int | None = option(None, "How many threads. By default, one for each core."),
+    scheduler: str | None = option("ADDRESS", "Run on this Dask scheduler's cluster."),
     kind: Kind = None,
 ) -> None:
     """Find the cost from each point to each other, as CSV with a row for each start."""
@@ -62,7 +56,11 @@ def command(
             "Give --workers for threads here, or --scheduler for a cluster, not both.", code="clash"
         )
     if out and is_workbook(out):
-        raise InputError(f"The costs are written as CSV. Give {out} a name that ends in .csv.")
+        raise InputError(
+            "The costs are written as CSV. Give {out} a name that ends in .csv.",
+            code="not_csv",
+            out=out,
+        )
     space = open_map(file, on_roads, on_graphs, on_grids, kind=kind)
     rows = columns = _read_places(space, points, on_points, "points_sheet")
     if targets or on_points.to_sheet:

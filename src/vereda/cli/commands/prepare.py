@@ -20,7 +20,7 @@ def command(
     on_roads: Annotated[RoadOptions, Without("snap_limit")],
     on_graphs: GraphOptions,
     on_grids: FewGridOptions,
-    out: Annotated[Path | None, out_option("By default the map's name with .vereda, here.")] = None,
+    out: Path | None = out_option("By default the map's name with .vereda, here."),
     as_json: Json = False,
     kind: Kind = None,
 ) -> None:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vereda.cli.console import NO_PATH, print_json, print_rich, say, tell
+from vereda.cli.console import NO_PATH, print_json, print_table, say, tell
+from vereda.cli.groups import option
 from vereda.cli.options import Json, Search, search_option
-from vereda.cli.summary import exit_unless_path, flag_for, format_seconds, print_summary
+from vereda.cli.summary import budget_flag, exit_unless_path, format_seconds, print_summary
 from vereda.core.catalogue import EXPONENTIAL_BUDGET
 from vereda.core.errors import InputError
 from vereda.core.result import Status
@@ -27,10 +28,9 @@ _MOST_CELLS_IN_REACH = 16
 
 @dataclass(frozen=True)
 class PuzzleSearch(Search):
-    heuristic: Annotated[
-        str | None,
-        search_option("NAME", "misplaced, manhattan, linear_conflict or pattern_database."),
-    ] = None
+    heuristic: str | None = search_option(
+        "NAME", "misplaced, manhattan, linear_conflict or pattern_database."
+    )
 
 
 def command(
@@ -42,20 +42,13 @@ def command(
             help='Row by row, with 0 or _ for the blank: "1 2 3/4 _ 5". - reads standard input.',
         ),
     ] = None,
-    size: Annotated[
-        str | None,
-        typer.Option(metavar="ROWSxCOLS", help="Default: the rows as typed, or a square."),
-    ] = None,
-    goal: Annotated[
-        str | None, typer.Option(metavar="TILES", help="Default: in order, blank last.")
-    ] = None,
-    shuffle: Annotated[
-        int | None, typer.Option(metavar="SEED", help="Solve a random board instead of TILES.")
-    ] = None,
-    boards: Annotated[bool, typer.Option("--boards", help="Show every board on the way.")] = False,
-    compare: Annotated[
-        bool, typer.Option("--compare", help="Show the expansions under each heuristic.")
-    ] = False,
+    size: str | None = option("ROWSxCOLS", "Default: the rows as typed, or a square."),
+    goal: str | None = option("TILES", "Default: in order, blank last."),
+    shuffle: int | None = option("SEED", "Solve a random board instead of TILES."),
+    boards: bool = option(None, "Show every board on the way.", "--boards", default=False),
+    compare: bool = option(
+        None, "Show the expansions under each heuristic.", "--compare", default=False
+    ),
     as_json: Json = False,
 ) -> None:
     """Solve a sliding puzzle in the fewest moves."""
@@ -188,16 +181,11 @@ def _compare(
 
 
 def _print_comparison(results: dict[str, "PuzzleResult"]) -> None:
-    from rich import box
-    from rich.table import Table
-
-    table = Table("Heuristic", box=box.SIMPLE)
-    for title in ("Moves", "Expanded", "Generated", "Time"):
-        table.add_column(title, justify="right")
+    rows = []
     for name, result in results.items():
         counts = (f"{result.expanded:,}", f"{result.generated:,}")
         moves = f"{result.cost:g}" if result else "stopped"
-        table.add_row(name, moves, *counts, format_seconds(result.seconds))
-    print_rich(table)
-    for reason in sorted({result.reason for result in results.values() if result.reason}):
-        say(f"A stopped search ran out of its budget. Raise {flag_for(reason)} to go on.")
+        rows.append([name, moves, *counts, format_seconds(result.seconds)])
+    print_table(("Heuristic", "Moves", "Expanded", "Generated", "Time"), rows, figures=range(1, 5))
+    for flag in sorted({budget_flag(result) for result in results.values() if result.reason}):
+        say(f"A stopped search ran out of its budget. Raise {flag} to go on.")

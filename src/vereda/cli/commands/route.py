@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from vereda.cli import road_report as report
+from vereda.cli.groups import option
 from vereda.cli.maps import GraphOptions, RoadOptions, kind_of, open_map
 from vereda.cli.options import Json, Plot, Search, out_option
-from vereda.cli.summary import conclude
+from vereda.cli.summary import abridged, conclude
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
     from vereda import Roads, Route
 
-_MOST_NAMES_SHOWN = 24
+_MOST_NAMES = 24
 
 
 def command(
@@ -28,21 +29,13 @@ def command(
     on_roads: RoadOptions,
     on_graphs: GraphOptions,
     search: Search,
-    start: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--from", metavar="LAT,LON", help="The start; on a graph, a node's name. Repeatable."
-        ),
-    ] = None,
-    goal: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--to",
-            metavar="LAT,LON",
-            help="The goal; on a graph, a node's name. Repeat it for the nearest.",
-        ),
-    ] = None,
-    out: Annotated[Path | None, out_option("Write the route as .geojson or .gpx.")] = None,
+    start: list[str] | None = option(
+        "LAT,LON", "The start; on a graph, a node's name. Repeatable.", "--from"
+    ),
+    goal: list[str] | None = option(
+        "LAT,LON", "The goal; on a graph, a node's name. Repeat it for the nearest.", "--to"
+    ),
+    out: Path | None = out_option("Write the route as .geojson or .gpx."),
     plot: Plot = None,
     as_json: Json = False,
 ) -> None:
@@ -66,7 +59,7 @@ def command(
     else:
         ends = ([space.node_from_text(text) for text in texts] for texts in (start, goal))
         result = space.find_path(*(e[0] if len(e) == 1 else e for e in ends), **search.keywords())
-        details = {"Path": _abridged([str(node) for node in result.path])} if result else {}
+        details = {"Path": abridged(result.path, _MOST_NAMES)} if result else {}
         conclude(result, details, as_json)
 
 
@@ -100,13 +93,6 @@ def _describe_route(route: "Route") -> dict[str, str]:
     if route:
         details["Distance"] = report.format_metres(route.distance)
         details["Duration"] = report.format_duration(route.duration)
-        details["Along"] = _abridged(route.streets)
+        details["Along"] = abridged(route.streets, _MOST_NAMES)
     details["Map"] = route.attribution
     return {label: text for label, text in details.items() if text}
-
-
-def _abridged(names: list[str]) -> str:
-    if len(names) > _MOST_NAMES_SHOWN:
-        half = _MOST_NAMES_SHOWN // 2 - 1
-        names = [*names[:half], f"({len(names) - 2 * half:,} more)", *names[-half:]]
-    return " > ".join(names)

@@ -1,43 +1,40 @@
 """`vereda scenario`: a MovingAI scenario file against its published lengths."""
 
-from collections import Counter
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from vereda.cli.console import NO_PATH, print_json, say
-from vereda.cli.groups import Without
-from vereda.cli.judge import Judge, Verdict
+from vereda.cli.groups import Without, option
 from vereda.cli.options import Json, Search
-from vereda.cli.summary import algorithm_title, format_seconds
+from vereda.cli.summary import algorithm_title, budget_flag, format_seconds
 from vereda.core.errors import InputError
 from vereda.core.progress import report
+from vereda.core.result import Guarantee, Result, Status
 
 if TYPE_CHECKING:
-    from vereda.formats.scenario import Scenario
+    from vereda import Grid
+    from vereda.formats.scenario import Query, Scenario
 
-MOST_ROWS_LISTED = 20
+_MOST_ROWS_LISTED = 20
 _QUIET_ROWS = 200
+_VERDICTS = ("matched", "within_guarantee", "bad_reference", "mismatched")
 
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE.scen", help="The scenario file.")],
     search: Annotated[Search, Without("max_cost")],
-    map_file: Annotated[
-        Path | None, typer.Option("--map", help="The map, if it is not beside the file.")
-    ] = None,
-    every: Annotated[
-        int, typer.Option("--every", metavar="N", min=1, help="Run only every Nth row.")
-    ] = 1,
+    map_file: Path | None = option(None, "The map, if it is not beside the file.", "--map"),
+    every: int = option("N", "Run only every Nth row.", "--every", min=1, default=1),
     as_json: Json = False,
 ) -> None:
     """Check a MovingAI scenario file's queries against their published lengths."""
     from vereda.formats.scenario import read_scenario
 
-    scenario = read_scenario(file, map_file)
-    outcome = _run(scenario, Judge(scenario, search.keywords()), every)
-    if outcome["bad_reference"] == outcome["rows"] and outcome["algorithm"] is None:
+    outcome = _run(read_scenario(file, map_file), every, search.keywords())
+    if outcome["algorithm"] is None:
         first = outcome["problems"][0]
         raise InputError(
             "{cause}, and no other row fits the map either. Name the right map with --map.",
@@ -52,25 +49,65 @@ def command(
         raise typer.Exit(NO_PATH)
 
 
-def _run(scenario: "Scenario", judge: Judge, every: int) -> dict[str, Any]:
+def _run(scenario: "Scenario", every: int, keywords: dict[str, Any]) -> dict[str, Any]:
     # Grouped by map, so that each is read once.
     queries = sorted(scenario.queries[::every], key=lambda query: query.map_key)
-    rows = []
-    for query in queries:
-        rows.append(judge(query))
+    totals: dict[str, float] = dict.fromkeys([*_VERDICTS, "expanded", "seconds"], 0)
+    algorithms: set[str] = set()
+    problems: list[dict[str, Any]] = []
+    for done, query in enumerate(queries, 1):
+        grid, cost = scenario.grid(query), None
+        verdict, cause = "bad_reference", _fault_in_ends(grid, query)
+        if not cause:
+            result = grid.find_path(query.start, query.goal, **keywords)
+            verdict, cause = _judge(scenario, query, result)
+            cost = result.cost if result else None
+            totals["expanded"] += result.expanded
+            totals["seconds"] += result.seconds
+            algorithms.add(result.algorithm)
+        totals[verdict] += 1
+        if cause:
+            row = {"line": query.line, "verdict": verdict, "cause": cause}
+            ends = {"start": query.start, "goal": query.goal}
+            problems.append({**row, **ends, "published": float(query.length), "cost": cost})
         if len(queries) > _QUIET_ROWS:
-            report("Running the scenario", len(rows), len(queries))
-    rows.sort(key=lambda row: row.query.line)
-    counts = Counter(row.verdict for row in rows)
+            report("Running the scenario", done, len(queries))
     return {
-        "rows": len(rows),
-        **{verdict.value: counts[verdict] for verdict in Verdict},
-        "algorithm": min(judge.algorithms, default=None),
-        "expanded": sum(row.expanded for row in rows),
-        "seconds": sum(row.seconds for row in rows),
+        "rows": len(queries),
+        **totals,
+        "algorithm": min(algorithms, default=None),
         "rescaled": scenario.rescaled,
-        "problems": [row.to_dict() for row in rows if row.cause],
+        "problems": sorted(problems, key=lambda problem: problem["line"]),
     }
+
+
+def _fault_in_ends(grid: "Grid", query: "Query") -> str:
+    rows, cols = grid.shape
+    for name, (row, col) in (("start", query.start), ("goal", query.goal)):
+        if not (0 <= row < rows and 0 <= col < cols):
+            return f"the {name} (x {col}, y {row}) is outside the map"
+        if grid.cost_at((row, col)) == math.inf:
+            return f"the {name} (x {col}, y {row}) is not on land"
+    return ""
+
+
+def _judge(scenario: "Scenario", query: "Query", result: Result) -> tuple[str, str]:
+    """The verdict, and its cause if the row is a problem."""
+    if scenario.matches(query, result.cost):
+        return "matched", ""
+    if result.status is Status.STOPPED:
+        return "mismatched", f"stopped by {budget_flag(result)}"
+    if not result:
+        if query.length == 0:
+            return "bad_reference", "the length 0 stands for an unreachable goal"
+        return "mismatched", f"found no path, but {query.length} is published"
+    best_case = result.cost / result.bound
+    is_in_bound = best_case <= query.length or scenario.matches(query, best_case)
+    # Only a path at any angle can be shorter than the optimum on the grid.
+    is_possible = result.cost > query.length or result.algorithm == "theta"
+    if result.guarantee is not Guarantee.OPTIMAL and is_in_bound and is_possible:
+        return "within_guarantee", ""
+    return "mismatched", f"found cost {result.cost:.10g}, but {query.length} is published"
 
 
 def _print(outcome: dict[str, Any]) -> None:
@@ -87,7 +124,7 @@ def _print(outcome: dict[str, Any]) -> None:
         problems = [row for row in outcome["problems"] if row["verdict"] == verdict]
         if problems:
             say(f"{heading}: {len(problems):,}")
-        for row in problems[:MOST_ROWS_LISTED]:
+        for row in problems[:_MOST_ROWS_LISTED]:
             say(f"  line {row['line']}: {row['cause']}")
-        if len(problems) > MOST_ROWS_LISTED:
-            say(f"  and {len(problems) - MOST_ROWS_LISTED:,} more, which --json lists")
+        if len(problems) > _MOST_ROWS_LISTED:
+            say(f"  and {len(problems) - _MOST_ROWS_LISTED:,} more, which --json lists")

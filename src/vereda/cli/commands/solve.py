@@ -4,7 +4,7 @@ import math
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import vereda
 from vereda.cli import grid_options as on_grid
@@ -12,7 +12,7 @@ from vereda.cli.console import is_styled, print_rich, say, tell
 from vereda.cli.grid_options import Texts, end_option, file_option, rule_option
 from vereda.cli.grid_query import Query, add_obstacles, read_query
 from vereda.cli.options import Json, Plot, Search
-from vereda.cli.summary import conclude
+from vereda.cli.summary import abridged, conclude
 from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.result import Result, Status
 
@@ -23,14 +23,14 @@ _MOST_WAYPOINTS = 12
 class Approach:
     """The keywords that only a grid's `find_path` takes."""
 
-    tolerance: Annotated[float, end_option("DISTANCE", "Stop this near the goal.")] = 0.0
-    closest: Annotated[
-        bool, end_option(None, "If the goal is cut off, get as close as possible.", "--closest")
-    ] = False
-    unit_size: Annotated[
-        int, rule_option("CELLS", "The side of a square unit, held by its top left.")
-    ] = 1
-    turn_cost: Annotated[float, rule_option("COST", "Added for each turn.")] = 0.0
+    tolerance: float = end_option("DISTANCE", "Stop this near the goal.", default=0.0)
+    closest: bool = end_option(
+        None, "If the goal is cut off, get as close as possible.", "--closest", default=False
+    )
+    unit_size: int = rule_option(
+        "CELLS", "The side of a square unit, held by its top left.", default=1
+    )
+    turn_cost: float = rule_option("COST", "Added for each turn.", default=0.0)
 
 
 def command(
@@ -39,15 +39,11 @@ def command(
     search: Search,
     reading: on_grid.GridOptions,
     approach: Approach,
-    smooth: Annotated[
-        bool, rule_option(None, "Pull the path straight, at any angle.", "--smooth")
-    ] = False,
-    block: Annotated[
-        Texts, file_option("ROW,COL[,R]", "Close a cell, those within R, or a Tiled name.")
-    ] = None,
-    block_xy: Annotated[
-        Texts, file_option("X,Y[,R]", "Add an obstacle of radius R, in metres. Repeatable.")
-    ] = None,
+    smooth: bool = rule_option(
+        None, "Pull the path straight, at any angle.", "--smooth", default=False
+    ),
+    block: Texts = file_option("ROW,COL[,R]", "Close a cell, those within R, or a Tiled name."),
+    block_xy: Texts = file_option("X,Y[,R]", "Add an obstacle of radius R, in metres. Repeatable."),
     plot: Plot = None,
     as_json: Json = False,
 ) -> None:
@@ -105,26 +101,17 @@ def _details(query: Query, result: Any) -> dict[str, str]:
     waypoints = result.waypoints
     if not len(waypoints):
         return _why_no_path(query, result)
-    details = {"Path": _abridged([f"{row},{col}" for row, col in waypoints.tolist()])}
+    details = {"Path": abridged([f"{r},{c}" for r, c in waypoints.tolist()], _MOST_WAYPOINTS)}
     if frame := query.grid.frame:
-        points = frame.points(waypoints)
-        details["In metres"] = _abridged([f"{x:g},{y:g}" for x, y in points.round(4).tolist()])
+        points = frame.points(waypoints).round(4).tolist()
+        details["In metres"] = abridged([f"{x:g},{y:g}" for x, y in points], _MOST_WAYPOINTS)
         details["Length"] = f"{frame.length(waypoints):.2f} m"
     return details
 
 
 def _why_no_path(query: Query, result: Result) -> dict[str, str]:
     goals = query.cells(query.goals)
-    if result.status is not Status.UNREACHABLE or any(
-        query.grid.cost_at(goal) < math.inf for goal in goals
-    ):
+    if result.status is not Status.UNREACHABLE or min(map(query.grid.cost_at, goals)) < math.inf:
         return {}
     cause = "within the radius of a wall" if query.grid.margin[goals[0]] else "a wall"
     return {"Goal": f"{cause}. --closest or --tolerance ends near it."}
-
-
-def _abridged(points: list[str]) -> str:
-    if len(points) <= _MOST_WAYPOINTS:
-        return " > ".join(points)
-    ends = " > ".join([*points[:3], "...", *points[-2:]])
-    return f"{ends} ({len(points):,} waypoints; --json lists them)"
