@@ -196,6 +196,14 @@ def test_the_choice_of_costs_is_asked_for_by_its_flag():
     assert costs == [3, 1]
 
 
+def test_a_readers_weight_is_the_flag_for_costs(monkeypatch):
+    def refuse(*_, **__):
+        raise InputError("Give {weight:option} or {letter_case:option}.", code="x", weight="km")
+
+    monkeypatch.setattr("vereda.read_graph", refuse)
+    assert "Give --cost 'km' or --letter-case." in run("route edges.csv --from a --to b", 2)
+
+
 def test_letter_case():
     write("edges.csv", EDGES.replace("a,b", "a,B"))
     assert "--letter-case" in run("route edges.csv --from a --to c", 2)
