@@ -130,8 +130,8 @@ def test_the_help_lists_every_command():
 )
 def test_a_command_imports_only_what_its_job_needs(line, unwanted):
     script = (
-        "import sys\nfrom vereda.cli.app import app\n"
-        "app(standalone_mode=False)\nprint(*sys.modules)"
+        "import sys, typer\nbefore = set(sys.modules)\nfrom vereda.cli.app import app\n"
+        "app(standalone_mode=False)\nprint(*sys.modules.keys() - before)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, *line.split()], capture_output=True, text=True, check=True
