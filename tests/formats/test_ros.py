@@ -76,6 +76,12 @@ def test_pixels_lie_as_stored_whatever_the_camera_says(tmp_path, name, orientati
     assert not np.array_equal(read_grid(tmp_path / name).walls, pixels == 0)
 
 
+def test_settings_pasted_from_a_web_page(tmp_path):
+    file = ros_map(tmp_path, [[254]])
+    file.write_text(file.read_text().replace(": ", ":\xa0"), "utf-8")
+    assert read_grid(file).frame.resolution == 0.5
+
+
 def test_a_setting_given_twice_must_agree(tmp_path):
     file = ros_map(tmp_path, [[254]])
     text = file.read_text()

@@ -54,6 +54,8 @@ def test_object_alignment(tmp_path, alignment, x, y):
         ({"offsetx": 16}, ".#."),
         ({"offsetx": 16, "offsety": 0}, ".#."),
         ({"offsetx": 24}, ".##"),
+        ({"offsetx": 20}, ".##"),
+        ({"offsetx": 18, "offsety": -1}, ".#."),
         ({"offsetx": -16}, "..."),
         ({"offsety": 16}, "..."),
         ({"x": 2}, "..#.."),
@@ -74,6 +76,8 @@ def test_offsets_of_groups_layers_and_tilesets_add_up(tmp_path):
     ("tiles", "gid", "expected"),
     [
         (tileset(tile(SOLID), **BIG), 1, ".../##./##."),
+        (tileset(tile(SOLID), tilewidth=33, tileheight=18), 1, ".../.../##."),
+        (tileset(tile(SOLID), tilewidth=2, tileheight=2), 1, ".../.../#.."),
         (tileset(tile(SOLID), **BIG, tilerendersize="grid"), 1, ".../.../#.."),
         (tileset(tile(SOLID), tileheight=48), 1 | FLIP_X | FLIP_Y, "#../#../#.."),
         (tileset(tile(SOLID), tileheight=48), 1 | FLIP_DIAGONAL, ".../.../###"),
@@ -84,7 +88,7 @@ def test_offsets_of_groups_layers_and_tilesets_add_up(tmp_path):
             ".../#../#..",
         ),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_big_tiles_grow_up_and_to_the_right(tmp_path, tiles, gid, expected):
     assert drawn(write_map(tmp_path, tiles, layer(one_tile(2, 0, gid)))) == expected

@@ -52,3 +52,30 @@ def test_plain_degrees_are_not_taken_for_millionths(first_point):
 def test_the_choice_is_checked(first_point):
     with pytest.raises(InputError, match="planar, geographic"):
         first_point("1 2", coordinate_system="utm")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A town's roads\n2 nodes\n\np sp 2 1\na 1 2 5\n",
+        "p sp 2 1\n# the bridge\na 1 2 5\n% end\n",
+        "p\xa0sp 2 1\na 1\xa02 5\n",
+        "a 1 2 5\np sp 2 1\n",
+    ],
+)
+def test_files_as_people_type_them(tmp_path, text):
+    (tmp_path / "a.gr").write_text(text, "utf-8")
+    assert list(read_graph(tmp_path / "a.gr").edges()) == [(1, 2, 5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Title\np sp 2 1\na 1 3 5\n", "line 3: there is no node 3"),
+        ("p max 2 1", "has 'p max 2 1'"),
+    ],
+)
+def test_faults_are_placed(tmp_path, text, message):
+    (tmp_path / "a.gr").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_graph(tmp_path / "a.gr")

@@ -24,7 +24,8 @@ _BEYOND_WEST, _BEYOND_EAST, _BEYOND_NORTH = -30e6, 61e6, 30e6
 
 _GRAPH_PROBLEM = re.compile(r"\n[ \t]*p[ \t]+sp[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*\n", re.I)
 _POINTS_PROBLEM = re.compile(r"\n[ \t]*p[ \t]+aux[ \t]+sp[ \t]+co[ \t]+(\d{1,18})[ \t]*\n", re.I)
-_COMMENT = re.compile(r"\n[ \t]*[cC][^\n]*")
+_COMMENT = re.compile(r"\n[ \t]*[cC#%][^\n]*")
+_NOT_A_RECORD = re.compile(r"\n(?![ \t]*[av][ \t]+[-+]?\d)[^\n]+", re.I)
 _ARC = np.dtype([("kind", "U2"), ("tail", "i8"), ("head", "i8"), ("cost", "f8")])
 _POINT = np.dtype([("kind", "U2"), ("node", "i8"), ("x", "f8"), ("y", "f8")])
 
@@ -88,13 +89,18 @@ class _File:
 
     def __init__(self, file: FilePath, problem: re.Pattern[str], problem_form: str) -> None:
         self._file = file
-        text = read_text(file).replace("\r\n", "\n").replace("\r", "\n")
+        text = read_text(file).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
         text = _COMMENT.sub("\n", f"\n{text}\n")
         found = problem.search(text)
         if found is None:
-            raise InputError(f"{file} lacks the line '{problem_form}' that DIMACS begins with.")
+            other = re.search(r"\n[ \t]*(p[ \t][^\n]*)", text, re.I)
+            raise InputError(
+                f"{file} lacks the line '{problem_form}' that DIMACS begins with."
+                + (f" It has {other[1][:60]!r}." if other else "")
+            )
         self.counts = [int(count) for count in found.groups()]
-        self._text = text.replace(found.group(), "\n\n", 1)
+        untitled = _NOT_A_RECORD.sub("\n", text[: found.start()])
+        self._text = f"{untitled}\n\n{text[found.end() :]}"
 
     def records(self, fields: np.dtype[Any], form: str, count: int) -> NDArray[Any]:
         parsed = [np.empty(0, fields)]

@@ -142,7 +142,8 @@ def _weights(features: list[Feature], weight: str) -> NDArray[np.float64]:
     given = [feature.get(weight) for feature in features]
     for feature, cost in zip(features, given, strict=True):
         if cost is None:
-            others = ", ".join(feature.properties) or "none"
+            filled = (name for name, value in feature.properties.items() if value is not None)
+            others = ", ".join(filled) or "none"
             raise InputError(f"{feature.where} has no {weight!r}. Its properties are: {others}.")
     numbers = [number_if_plain(cost) if isinstance(cost, str) else cost for cost in given]
     return checked_costs(numbers, lambda index: features[index].where)

@@ -94,7 +94,7 @@ class _Settings:
         text = read_text(source.path, MAX_YAML_BYTES)
         try:
             # Values stay text, as in ROS: 5e-2 is no float to YAML 1.1.
-            document = yaml.compose(text.expandtabs(), yaml.BaseLoader)
+            document = yaml.compose(text.expandtabs().replace(":\xa0", ": "), yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
             raise source.error(f"this is not valid YAML: {error.problem}.", line) from error

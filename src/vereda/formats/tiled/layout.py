@@ -46,6 +46,12 @@ class Layout:
         """From the pixels in which objects are placed."""
         return np.asarray(pixels / self._object_unit @ self._axes)
 
+    def trimmed(self, points: Points, margin: float) -> Points:
+        """A block of cells less a margin, in cells, on each side that is a cell or more long."""
+        cells = self.to_cells(points)
+        inwards = np.sign(cells.mean(axis=0) - cells) * (np.ptp(cells, axis=0) > 4 * margin)
+        return np.asarray(points + inwards * margin @ self._axes)
+
     def centres(self, rows: Any, cols: Any) -> tuple[Any, Any]:
         """The x and y of cells, in cells."""
         return cols + 0.5, rows + 0.5

@@ -14,7 +14,7 @@ from vereda.formats.tiled.traits import Traits
 
 _FLIPPED_X, _FLIPPED_Y, _FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29
 _SIDES_OF_A_QUARTER_CIRCLE = 12
-_SLIP = 0.25  # in cells: how far past its tile a hand-drawn shape may stray and not count
+_SLIP = 0.249  # in cells: so little of a tile or its shapes in the next cell is not meant to block
 
 
 class Outline(NamedTuple):
@@ -36,7 +36,10 @@ def parts_of_tile(tile: Tile, gid: int, layout: Layout) -> Parts:
     if not layout.is_flat and (layout.span(size) == 1).all():
         # Whatever its picture's size and offset, it stands in the cell where it was put.
         tile, size = tile._replace(tileset={}), layout.cell_size
-    for part, traits in _drawn(tile, gid, layout, layout.foot, size):
+    parts = _drawn(tile, gid, layout, layout.foot, size)
+    whole, _ = next(parts)
+    yield Outline(layout.trimmed(whole.points, _SLIP)), tile.traits
+    for part, traits in parts:
         yield part, tile.traits + traits
 
 
