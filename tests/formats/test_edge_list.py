@@ -134,6 +134,29 @@ def test_forms_that_leave_no_doubt(edges, text):
     assert edges(text) == ONE_WAY
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'from,to,cost / 1,"1,200",1.5 / 1200,1,2',
+        "from;to;cost / 1;1.200;1,5 / 1.200;1;2",
+        "from;to;cost / 1,00;1\u00a0200;1,5 / 1200;1;2",
+        "from,to,cost / 1.000,1200,1.5 / 1200,1,2",
+        "``` / 1 1200 \uff11\uff0e\uff15 / 1200 1 2 / ```",
+    ],
+)
+def test_a_number_is_one_node_however_it_is_formatted(edges, text):
+    assert edges(text) == [(1, 1200, 1.5), (1200, 1, 2)]
+
+
+def test_that_holds_among_names_too(edges):
+    assert edges("from,to / A,7 / 7.0,1.0") == [("7", "1.0", 1), ("A", "7", 1)]
+
+
+def test_an_edge_with_another_separator_is_no_title(edges):
+    with pytest.raises(InputError, match="It begins 'a,b,1'"):
+        edges("a,b,1 / c;d;2")
+
+
 def test_a_node_table_is_held_to_the_edges_spelling(saved):
     files = saved("from,to / São,Luz"), saved("id,x,y / Sao,0,0 / Luz,1,1", "nodes.csv")
     with pytest.raises(InputError, match=r"nodes\.csv, line 2: 'Sao' and 'São'"):

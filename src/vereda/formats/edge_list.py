@@ -1,5 +1,6 @@
 """Tables of edges, and tables of where their nodes lie."""
 
+import re
 from itertools import dropwhile
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from vereda.core.errors import InputError, Option
 from vereda.core.points import XY, LatLon
 from vereda.formats import edge_columns
-from vereda.formats.edge_fields import NODE_TITLES, typed_names
+from vereda.formats.edge_fields import NODE_TITLES
 from vereda.formats.places import lat_lons
 from vereda.formats.reading.numerals import readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet
@@ -21,7 +22,7 @@ from vereda.formats.reading.table import (
     read_table,
     titled_table,
 )
-from vereda.formats.spellings import Spellings
+from vereda.formats.spellings import Spellings, node_names
 from vereda.graph.coordinates import place
 from vereda.graph.edges import Edges, named_edges
 from vereda.storage.atomic import FilePath
@@ -69,7 +70,7 @@ def read_edges(
 
     point_hints = Hints(decimal=table.sheet.hints.decimal)
     points = {} if coordinates is None else _read_points(coordinates, point_hints, spellings)
-    name = typed_names([*starts, *ends, *points])
+    name = node_names([*starts, *ends, *points], table)
     edges = named_edges(
         [name[text] for text in starts],
         [name[text] for text in ends],
@@ -85,7 +86,9 @@ def read_edges(
 def _edge_table(file: FilePath, hints: Hints, chosen: Titles) -> Table:
     required = {**NODE_TITLES, **chosen}
     sheet = open_sheet(file, hints, required)
-    if (header := find_header(sheet, required)) is None and not chosen:
+    header = find_header(sheet, required)
+    is_edge = header and header.numeric == [False, False, True] and hints.header is None  # u,v,3
+    if (header is None or is_edge) and not chosen:
         return _by_place(sheet)
     if header and not chosen.keys() & NODE_TITLES:
         required |= _paired_titles(sheet, header)
@@ -130,7 +133,7 @@ def _check_header_is_no_edge(table: Table) -> None:
 def _by_place(sheet: Sheet) -> Table:
     """From, to and any cost, if the first row ends in a number and so is no header."""
     rows = (row for row in sheet.filled_rows() if not row.is_remark)
-    body = list(dropwhile(lambda row: row.numeric == [False], rows))
+    body = list(dropwhile(_is_title, rows))
     first, told = body[0].cells if body else [], sheet.hints.header
     if len(first) in (2, 3) and (told == "none" or (told is None and readings(first[-1]))):
         columns = dict(zip(("source", "target", "cost"), range(len(first)), strict=False))
@@ -145,6 +148,10 @@ def _by_place(sheet: Sheet) -> Table:
             cause=error,
             none=Option("header", "none"),
         ) from None
+
+
+def _is_title(row: Row) -> bool:
+    return len(row.cells) == 1 and not re.search(r"\d$|[,;|\t]", row.cells[0])
 
 
 def _read_points(file: FilePath, hints: Hints, spellings: Spellings) -> dict[str, LatLon | XY]:

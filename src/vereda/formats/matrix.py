@@ -14,7 +14,7 @@ from vereda.formats.edge_fields import NODE_TITLES
 from vereda.formats.reading.block import Block
 from vereda.formats.reading.numerals import MISSING, readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
-from vereda.formats.reading.table import find_header
+from vereda.formats.reading.table import places
 from vereda.formats.reading.workbook import is_workbook, workbook_sheet
 from vereda.formats.source import Source, excerpt
 from vereda.formats.text_map import drawn_rows
@@ -64,9 +64,12 @@ class _Matrix:
     def __init__(self, source: Source, sheet: Sheet, missing: str | None) -> None:
         self._sheet, self._missing = sheet, missing
         self._fills_gaps = missing in ("wall", "open")
-        if sheet.hints.header is None and find_header(sheet, NODE_TITLES):
-            raise source.error("this is a list of edges. Use `vereda route` on it.")
         block = Block(sheet, has_margins=not self._fills_gaps)
+        names_nodes = all(places(each, Row(0, block.titles)) for each in NODE_TITLES.values())
+        if names_nodes and sheet.hints.header is None:
+            raise source.error("this is a list of edges. Use `vereda route` on it.")
+        if block.widths:
+            block.drop_labels()
         self._left = block.left
         self.widths = {line: w for line, w in block.widths.items() if w or missing != "skip"}
         if not self.widths:
@@ -99,10 +102,11 @@ class _Matrix:
     def _check_width(self, width: int) -> None:
         if width < self._shape[1] and not self._fills_gaps:
             raise InputError(
-                "{width} cells, but line {line} has {wanted}. Fill them in, or say "
+                "{width} cells, but {unit} {line} has {wanted}. Fill them in, or say "
                 "{missing:option} " + ("wall or open." if width else "wall, open or skip."),
                 code="short_row",
                 width=width,
+                unit=self._sheet.unit,
                 line=max(self.widths, key=self.widths.__getitem__),
                 wanted=self._shape[1],
             )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
+from vereda.formats.reading.sheet import CODE_FENCE
 from vereda.grid.cells import check_size
 from vereda.grid.rules import RuleKeywords
 
@@ -76,7 +77,7 @@ class Source:
         for number, text in enumerate(re.split(r"\r{0,2}\n|\r", self.text), 1):
             if len(text) > MAX_LINE_LENGTH:
                 raise self.error(f"this is over the limit of {MAX_LINE_LENGTH:,} letters.", number)
-            if text.strip().strip(',;\t "'):
+            if text.strip().strip(',;\t "') and not text.startswith(CODE_FENCE):
                 lines.append(Line(number, text.strip(" \xa0")))
         if not lines:
             raise self.error("the file is empty.")

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from typing import Any
 
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, Option
-from vereda.formats.edge_fields import tidy_name
+from vereda.formats.edge_fields import tidy_name, typed_names
 from vereda.formats.reading.numerals import MISSING
 from vereda.formats.reading.table import Table
 
@@ -16,6 +18,8 @@ _PLAIN_MARKS = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
 )
 _ACCENTS_AND_INVISIBLES = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' ][0-9]{3}){1,4}")
+_NO_DECIMALS = re.compile(r"(?<=[0-9])[.,]00?$")
 
 
 class Spellings:
@@ -79,6 +83,27 @@ class Spellings:
                     ignore=Option(option, "ignore"),
                     keep=Option(option, "keep"),
                 )
+
+
+def node_names(mentions: Iterable[str], table: Table) -> dict[str, Any]:
+    """The node that each text names. A number is one node, however its cell was formatted."""
+    texts = dict.fromkeys(mentions)
+    plain = {text: _NO_DECIMALS.sub("", text) for text in texts}
+    plain = {
+        text: bare if bare in texts and bare.isdigit() else text for text, bare in plain.items()
+    }
+    others = [text for text in plain.values() if not text.isdigit()]
+    if len(others) < len(texts) and all(map(_GROUPED.fullmatch, others)):
+        numbers = table.sheet.numbers(lambda: (cell for row in table.rows for cell in row.cells))
+        for text in others:
+            try:
+                value = numbers.value(text)
+            except InputError as error:
+                rows = (index for index, row in enumerate(table.rows) if text in row.cells)
+                raise error.at(table.where(next(rows, 0))) from None
+            plain[text] = str(int(value)) if value and value.is_integer() else text
+    typed = typed_names(plain.values())
+    return {text: typed[plain[text]] for text in texts}
 
 
 def _unadorned(name: str) -> str:

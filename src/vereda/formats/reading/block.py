@@ -8,7 +8,8 @@ from vereda.formats.reading.numerals import MISSING, readings
 from vereda.formats.reading.sheet import Row, Sheet
 from vereda.formats.reading.table import is_total, plain_title
 
-_SYMBOL = re.compile(r"[#.sg]?|[-+]?inf(inity)?|true|false", re.IGNORECASE)
+# A symbol for terrain, or a whole row that has another separator than the rest.
+_TERRAIN = re.compile(r"(?:inf(?:inity)?|true|false|e[-+]\d|(?<!\d)[-+]|[\d#.sg,;|\s])*+", re.I)
 _CORNERS = ("id", "index", "row", "name", "label", "unnamed0", "linha", "nome")
 
 
@@ -22,63 +23,64 @@ class Block:
 
     def __init__(self, sheet: Sheet, has_margins: bool) -> None:
         """Without `has_margins`, empty cells at the top and on the left belong to the matrix."""
-        self._sheet, self.left, widths, last = sheet, 0, [], Row(0, [])
+        self._sheet, last, spans = sheet, Row(0, []), []
+        self._is_spaced = sheet.separator == " "  # any sentence then looks like a row of titles
         for row in sheet.rows():
-            widths.append((row.line, len(row.cells)))
+            indent = next((place for place, cell in enumerate(row.cells) if cell), 0)
+            spans.append((row.line, indent, len(row.cells)))
             last = row if row.cells else last
         above = list(takewhile(lambda row: self._is_title(row, last), sheet.rows()))
         title = next((row.cells for row in reversed(above) if row.cells), [])
-        skipped = len(above) if has_margins or title else 0
-        self.widths = {line: width for line, width in widths[skipped:] if line <= last.line}
-        while self.widths and has_margins and not any(self._first_column()):
-            self.left += 1
+        spans = spans[len(above) if has_margins or title else 0 :]
+        self.widths = {line: width for line, _, width in spans if line <= last.line}
+        self.left = min((indent for _, indent, width in spans if width and has_margins), default=0)
         self._width = len(last.cells) - self.left
-        # R writes no title above its row names.
-        fits = len(title) - self.left in (self._width, max(self._width - 1, 2))
+        # R writes no title above its row names, and a last column may be empty.
+        spare = len(title) - self.left - self._width
+        fits = (
+            spare == 0 or (spare == -1 and self._width > 2) or (spare > 0 and not self._is_spaced)
+        )
         self.titles = title[self.left :] if fits else []
-        if self.widths:
-            self._drop_labels()
-
-    def _first_column(self) -> list[str]:
-        return [r.cell(self.left) for r in self._sheet.filled_rows() if r.line in self.widths]
 
     def _is_title(self, row: Row, last: Row) -> bool:
         """A row with a slip of the hand in it must be refused, not dropped."""
         words = [cell for cell in row.cells if _is_word(cell)]
-        is_prose = self._sheet.separator == " " and any(len(word) > 1 for word in words)
+        is_prose = self._is_spaced and any(len(word) > 1 for word in words)
         if not row.cells or (is_prose and len(set(words)) > len(row.cells) / 2):
             return True
         if words and len(row.cells) != len(last.cells) and not _is_word(last.cells[0]):
             return row.is_remark or _is_word(row.cells[0])
         return _are_titles(row.cells)
 
-    def _drop_labels(self) -> None:
-        told, line, column = self._sheet.hints.header, min(self.widths), self._first_column()
-        top = next(row for row in self._sheet.rows() if row.line == line).cells[self.left :]
+    def drop_labels(self) -> None:
+        rows = (row for row in self._sheet.rows() if row.line in self.widths)
+        line, top = next(rows)
+        top, told = top[self.left :], self._sheet.hints.header
+        column = top[:1] + [row.cell(self.left) for row in rows if row.cells]
         # As pandas writes it: numbers for titles, with a corner above the labels.
         has_corner = bool(top) and _is_corner(top[0]) and _differ(column[1:])
         are_numbered = has_corner and (_counts(top[1:], 0, 1) or _are_titles(column[1:]))
         if (told is None and are_numbered) or (told in ("row", "both") and not self.titles):
             self.titles, column = top, column[1:]
             del self.widths[line]
-        is_named = len(self.titles) == self._width > 1 and _is_corner(self.titles[0])
-        if self._sheet.separator == " ":  # any sentence may have as many words as a row has cells
-            is_named = is_named and _counts(column, 0, 1)
+        is_named = len(self.titles) >= self._width > 1 and _is_corner(self.titles[0])
+        is_named = is_named and (not self._is_spaced or _counts(column, 0, 1))
+        are_ids = is_named and len(self.titles) == self._width and _differ(column)
         are_words = _are_titles(column) and all(column) and (len(column) > 1 or bool(self.titles))
-        labels = are_words or told in ("column", "both") or (told is None and is_named)
+        labels = are_words or told in ("column", "both") or (told is None and are_ids)
         self.left += labels
         if labels and any(map(is_total, column[-1:] + self.titles[-1:])):
             raise self._sheet.error(max(self.widths), "it ends in totals. Delete them.")
         may_be_titles = len(top) > 2 + labels and _counts(top[labels:], 0, int(labels))
         if told is None and not self.titles and may_be_titles:
             self._refuse(line, "row")
-        if told is None and not labels and self._may_be_labels(column):
+        if told is None and not labels and (is_named or self._may_be_labels(column)):
             self._refuse(line, "column")
 
     def _may_be_labels(self, column: list[str]) -> bool:
         """Row numbers, or distinct values under a title unlike the others, as in `zone,c1,c2`."""
         stems = [re.sub(r"^.$|\d", "", title) for title in self.titles]
-        if len(stems) < 2 or (len(stems) == self._width and stems[0] == stems[1]):
+        if len(stems) < 2 or (len(stems) >= self._width and stems[0] == stems[1]):
             return len(column) > 2 and _counts(column, 0)
         stands_out = len(stems) == self._width > 2 and len(set(stems[1:])) == 1
         return _counts(column, 0, 1) or (stands_out and _differ(column))
@@ -99,7 +101,7 @@ def _is_corner(cell: str) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    return not (_SYMBOL.fullmatch(cell) or _is_value(cell))
+    return not (_TERRAIN.fullmatch(cell) or _is_value(cell))
 
 
 def _is_value(cell: str) -> bool:

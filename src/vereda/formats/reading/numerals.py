@@ -18,6 +18,7 @@ def _pattern(mark: str, separator: str) -> re.Pattern[str]:
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TWO_READINGS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e", "--.")
 _SAME_SHAPE = str.maketrans("12345678", "9" * 8)
 
 
@@ -76,7 +77,7 @@ def readings(text: str, *, thousands: bool = True) -> dict[str, float]:
     """The value of `text` under each decimal mark that makes it a number."""
     values = {}
     for mark, pattern in _PATTERNS.items():
-        if match := pattern.fullmatch(text.replace("\u2212", "-")):
+        if match := pattern.fullmatch(text.translate(_PLAIN_SIGNS)):
             sign, whole, fraction, exponent = match.groups("")
             digits = re.sub(r"\D", "", whole)
             if (digits or fraction) and (thousands or digits == whole):

@@ -11,6 +11,8 @@ from vereda.core.checks import one_of
 from vereda.core.errors import InputError
 from vereda.formats.reading.numerals import Numbers, readings
 
+CODE_FENCE = "```"  # comes along with text that is copied from a README
+
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _LINE = re.compile(r"[^\r\n]*+(?:\r{0,2}\n|\r)|[^\r\n]+")
 _SAMPLE_LETTERS = 100_000
@@ -69,8 +71,12 @@ class Sheet:
     hints: Hints
     rows: Callable[[], Iterator[Row]]
 
+    @property
+    def unit(self) -> str:
+        return "line" if self.separator else "row"
+
     def where(self, line: int) -> str:
-        return f"{self.name}, {'line' if self.separator else 'row'} {line}"
+        return f"{self.name}, {self.unit} {line}"
 
     def filled_rows(self) -> Iterator[Row]:
         return (row for row in self.rows() if row.cells)
@@ -99,8 +105,8 @@ def text_sheet(
 
 def _shown_separator(text: str) -> str:
     """Judged by the last row with a digit in it, which is the furthest from any title."""
-    lines = text.rstrip(" \t\r\n,;")[-_SAMPLE_LETTERS:].splitlines() or [""]
-    row = next(filter(re.compile(r"\d").search, reversed(lines)), lines[-1])
+    lines = text[text.rfind("\n", 0, -_SAMPLE_LETTERS) + 1 :].rstrip("\r\n\t ,;`").splitlines()
+    row = next(filter(re.compile(r"\d").search, reversed(lines)), "".join(lines[-1:]))
     row = re.sub(r'"[^"]*"', "0", row).strip(" ")
     # Commas come last, because they may be decimal marks, and tabs may only line up columns.
     for separator in ";|":
@@ -113,7 +119,7 @@ def _shown_separator(text: str) -> str:
 
 
 def _rows(name: str, text: str, separator: str) -> Iterator[Row]:
-    lines = (match[0] for match in _LINE.finditer(text))
+    lines = ("" if match[0].startswith(CODE_FENCE) else match[0] for match in _LINE.finditer(text))
     if separator == " ":
         lines = (line.replace("\t", " ").replace("\xa0", " ") for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

@@ -10,7 +10,6 @@ from itertools import islice
 
 from vereda.core.errors import InputError, Option
 from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.reading.numerals import readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
 from vereda.formats.reading.workbook import is_workbook, workbook_sheet
 from vereda.storage.atomic import FilePath
@@ -77,13 +76,11 @@ def find_header(sheet: Sheet, required: Titles) -> Row | None:
     with suppress(InputError):  # quotes pair up only under the right separator
         top.extend(islice(sheet.filled_rows(), _HEADER_WITHIN_ROWS))
     for index, row in enumerate(top if sheet.hints.header != "none" else ()):
-        # `u,v,3` is an edge, and `# from a to b` a remark.
-        is_data = len(row.cells) == len(required) + 1 and readings(row.cells[-1])
-        is_remark = sheet.separator == " " and row.is_remark
+        is_remark = sheet.separator == " " and row.is_remark  # `# from a to b`
         # A lone title shows no separator, so it must be one that cuts no name in two.
         cuts_names = len(row.cells) == 1 and any(len(cells) > 1 for _, cells in top[index:])
         has_titles = all(places(titles, row) for titles in required.values())
-        if has_titles and not (is_data or is_remark or cuts_names):
+        if has_titles and not (is_remark or cuts_names):
             return row
     return None
 
