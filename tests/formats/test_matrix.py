@@ -89,6 +89,10 @@ def test_labels_that_cannot_be_terrain_are_dropped(read, text):
     assert read(text) == [[5, 5], [5, 9]]
 
 
+def test_numbered_titles_are_no_labyrinths_header(read):
+    assert read(",1,2,3,4 / 1,5,5,5,9") == [[5, 5, 5, 9]]
+
+
 @pytest.mark.parametrize("titles", ["", "a,b,c / ", "c0,c1,c2 / ", "# my costs / "])
 def test_terrain_that_happens_to_count_is_kept(read, titles):
     assert read(titles + "1,2,3 / 2,3,4 / 3,4,5") == [[1, 2, 3], [2, 3, 4], [3, 4, 5]]

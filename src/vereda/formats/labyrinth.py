@@ -24,10 +24,12 @@ def is_labyrinth(source: Source) -> bool:
     if len(header) != 4 or whole(header[0]) is None or whole(header[1]) is None:
         return False
     said, found = (whole(header[0]), whole(header[1])), (len(lines) - 1, len(_fields(lines[1])))
+    is_swapped = said == found[::-1]
     if found[1] != 4:
-        return bool(set(said) & set(found))
+        has_corner = lines[0].text[0] in ",;\t"  # as above a matrix's row labels
+        return not has_corner and (said[0] == found[0] or said[1] == found[1] or is_swapped)
     # The header is as wide as a row, so the codes must tell.
-    if said[1] != 4 and said != found[::-1]:
+    if said[1] != 4 and not is_swapped:
         return False
     codes = Counter(code for line in lines[1:] for code in _fields(line))
     if not codes.keys() <= _CODES:

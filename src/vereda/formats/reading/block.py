@@ -3,7 +3,6 @@
 import re
 from itertools import takewhile
 
-from vereda.core.errors import Option
 from vereda.formats.reading.numerals import MISSING, readings
 from vereda.formats.reading.sheet import Row, Sheet
 from vereda.formats.reading.table import is_total, plain_title
@@ -86,14 +85,9 @@ class Block:
         return _counts(column, 0, 1) or (stands_out and _differ(column))
 
     def _refuse(self, line: int, part: str) -> None:
-        raise self._sheet.error(
-            line,
-            "the first {part} could be labels or terrain. "
-            "Say which hold labels: {option} row, column, both or none.",
-            code="labels_in_doubt",
-            part=part,
-            option=Option("header"),
-        )
+        cause = "the first {part} could be labels or terrain. Say which hold labels: "
+        cause += "{header:option} row, column, both or none."
+        raise self._sheet.error(line, cause, code="labels_in_doubt", part=part)
 
 
 def _is_corner(cell: str) -> bool:
