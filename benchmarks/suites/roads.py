@@ -51,7 +51,7 @@ def _measure(bench: Bench, file: Path) -> list[float]:
         with suppress(routx.StepLimitExceeded):
             graph.find_route(tree.find_nearest_node(*start).id, tree.find_nearest_node(*goal).id)
 
-    rng, points = random.Random(0), plain.layout.streets.position.tolist()
+    rng, points = random.Random(0), plain.network.streets.position.tolist()
     trips = [tuple(rng.sample(points, 2)) for _ in range(5 if bench.quick else 200)]
     best = race(
         {

@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from vereda.grid.warm_up import warm_up
     from vereda.puzzle.puzzle import SlidingPuzzle
     from vereda.render.plot import plot
+    from vereda.roads.build.profile import Profile
     from vereda.roads.isochrone import Isochrone
-    from vereda.roads.profile import Profile
     from vereda.roads.roads import Roads
     from vereda.roads.route import Route
 
@@ -90,7 +90,7 @@ _HOMES = {
     "astar_path": "graph.networkx_api",
     "astar_path_length": "graph.networkx_api",
     "Roads": "roads.roads",
-    "Profile": "roads.profile",
+    "Profile": "roads.build.profile",
     "Route": "roads.route",
     "Isochrone": "roads.isochrone",
     "write_geojson": "formats.geojson_writer",

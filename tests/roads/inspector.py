@@ -1,6 +1,7 @@
 """Judges car routes from the raw tags of an extract. It shares no code with the product."""
 
 import math
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -10,10 +11,12 @@ ROADS = {"motorway", "trunk", "primary", "secondary", "tertiary"}
 ROADS |= {f"{road}_link" for road in ROADS}
 ROADS |= {"unclassified", "residential", "living_street", "service", "road"}
 OPEN = {"yes", "permissive", "designated"}
-LOCAL = {"private", "destination", "delivery", "customers", "permit"}
-SHUT = {"no", "agricultural", "forestry", "emergency"}
+LOCAL = {"private", "destination", "delivery", "customers", "permit", "residents", "unknown"}
+SHUT = {"no", "agricultural", "forestry", "emergency", "restricted", "psv", "bus", "taxi"}
 PASSABLE = {"gate", "lift_gate", "toll_booth", "cattle_grid", "border_control", "entrance"}
-PASSABLE |= {"height_restrictor"}
+PASSABLE |= {"height_restrictor", "bump_gate", "sliding_gate", "swing_gate"}
+TURNING_PLACES = {"turning_circle", "turning_loop", "mini_roundabout"}
+CAR = {"maxheight": 1.9, "maxwidth": 1.9, "width": 1.9, "maxlength": 4.8, "maxweight": 2}
 
 
 def metres(a, b):
@@ -28,18 +31,28 @@ def access(tags, keys=("motorcar", "motor_vehicle", "vehicle", "access")):
     return next((tags[key] for key in keys if tags.get(key) in OPEN | LOCAL | SHUT), None)
 
 
+def is_too_tight(tags):
+    figures = {key: re.fullmatch(r"([\d.]+) ?[mt]?", tags.get(key, "")) for key in CAR}
+    return any(0 < float(figure[1]) < CAR[key] for key, figure in figures.items() if figure)
+
+
 def is_drivable(tags):
     invited = access(tags, ("motorcar", "motor_vehicle", "vehicle")) in OPEN | LOCAL
     invited &= tags.get("highway") in ("track", "pedestrian") or tags.get("route") == "ferry"
+    invited |= tags.get("highway") == "track" and access(tags) in OPEN
+    invited |= tags.get("route") == "ferry" and not {tags.get("foot"), tags.get("bicycle")} & OPEN
     return (
         (tags.get("highway") in ROADS or invited)
         and access(tags) not in SHUT
+        and not (is_too_tight(tags) or tags.get("construction") == "yes")
         and not (tags.get("area") == "yes" or tags.get("service") == "emergency_access")
     )
 
 
 def stops_cars(tags):
-    if access(tags):
+    if is_too_tight(tags):
+        return True
+    if access(tags) or "barrier" not in tags:
         return access(tags) in SHUT
     is_low = tags.get("kerb") in ("lowered", "flush") or tags.get("highway") == "crossing"
     gives_way = tags.get("bollard") == "rising" or (tags["barrier"] == "kerb" and is_low)
@@ -50,12 +63,16 @@ class Inspector:
     """
     Attributes:
         hops: by node, the nodes that a car may drive to next.
+        local_hops: those of them, as pairs, that are not for through traffic.
+        turning_places: the nodes made for turning, and those that a car may not drive through.
+        on_ground: the nodes of roads that one can step onto.
         restrictions: by the first two nodes of each, (is it compulsory, its nodes).
     """
 
     def __init__(self, file):
         self.hops, self.neighbours = defaultdict(set), defaultdict(set)
         self.ways, self.places, self.barriers = {}, {}, set()
+        self.local_hops, self.turning_places, self.on_ground = set(), set(), set()
         for way in osmium.FileProcessor(file, osmium.osm.WAY).with_filter(
             osmium.filter.KeyFilter("highway", "route")
         ):
@@ -65,8 +82,12 @@ class Inspector:
         for node in osmium.FileProcessor(file, osmium.osm.NODE):
             if node.id in self.neighbours:
                 self.places[node.id] = (node.lat, node.lon)
-                if "barrier" in node.tags and stops_cars(dict(node.tags)):
+                if stops_cars(tags := dict(node.tags)):
                     self.barriers.add(node.id)
+                is_shut = node.id in self.barriers or access(tags) in LOCAL
+                if is_shut or tags.get("highway") in TURNING_PLACES:
+                    self.turning_places.add(node.id)
+        self.on_ground &= self.places.keys()
         self.restrictions = defaultdict(list)
         for relation in osmium.FileProcessor(file, osmium.osm.RELATION):
             tags = relation.tags
@@ -79,10 +100,27 @@ class Inspector:
         """Every rule that the route breaks."""
         nodes = self._with_part_hops(route)
         faults = [("one-way or closed", a, b) for a, b in pairwise(nodes) if b not in self.hops[a]]
-        faults += [("barrier", node) for node in nodes[1:-1] if node in self.barriers]
-        for a, b, c in zip(nodes, nodes[1:], nodes[2:], strict=False):
-            if a == c and self.hops[b] != {a}:
+        for index, (a, b, c) in enumerate(zip(nodes, nodes[1:], nodes[2:], strict=False)):
+            if a != c and b in self.barriers:
+                faults.append(("barrier", b))
+            if a == c and b not in self.turning_places and self._may_go_on(nodes[: index + 2]):
                 faults.append(("U-turn", b))
+        faults += self._broken_restrictions(nodes)
+        length = sum(metres(a, b) for a, b in pairwise(route.geometry))
+        if abs(length - route.distance) > 0.05:
+            faults.append(("distance", length, route.distance))
+        return faults
+
+    def _may_go_on(self, trail):
+        a, b = trail[-2:]
+        return any(
+            ((a, b) in self.local_hops or (b, c) not in self.local_hops)
+            and not self._broken_restrictions([*trail, c])
+            for c in self.hops[b] - {a}
+        )
+
+    def _broken_restrictions(self, nodes):
+        faults = []
         for index, hop in enumerate(pairwise(nodes)):
             rules = self.restrictions.get(hop, ())
             driven = {run: tuple(nodes[index : index + len(run)]) for _, run in rules}
@@ -90,9 +128,6 @@ class Inspector:
             musts = [run for only, run in rules if only]
             if musts and not any(driven[run] == run[: len(driven[run])] for run in musts):
                 faults.append(("compulsory", musts))
-        length = sum(metres(a, b) for a, b in pairwise(route.geometry))
-        if abs(length - route.distance) > 0.05:
-            faults.append(("distance", length, route.distance))
         return faults
 
     def aimed_trips(self):
@@ -116,10 +151,15 @@ class Inspector:
             "roundabout",
             "circular",
         )
+        is_apart = tags.keys() & {"tunnel", "bridge", "motorroad", "route", "location"}
+        if not is_apart and "motorway" not in tags["highway"]:
+            self.on_ground.update(nodes)
         oneway = tags.get("oneway", "yes" if is_implied else "no")
         for a, b in pairwise(nodes):
             self.neighbours[a].add(b)
             self.neighbours[b].add(a)
+            if access(tags) in LOCAL:
+                self.local_hops |= {(a, b), (b, a)}
             if oneway not in ("-1", "reversible"):
                 self.hops[a].add(b)
             if oneway not in ("yes", "true", "1", "reversible"):

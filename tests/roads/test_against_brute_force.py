@@ -3,8 +3,9 @@
 import heapq
 import math
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -66,9 +67,9 @@ def cheapest(town, hops, rules, start, u_turns_anywhere):
         seen.add(trail)
         here = trail[-1]
         costs.setdefault(here, cost)
-        for node in hops[here]:
-            may_turn = u_turns_anywhere or trail[-2:-1] != (node,) or hops[here] == [node]
-            if may_turn and not breaks((*trail, node), rules):
+        legal = [node for node in hops[here] if not breaks((*trail, node), rules)]
+        for node in legal:
+            if u_turns_anywhere or trail[-2:-1] != (node,) or legal == [node]:
                 step = metres(town.points[here], town.points[node])
                 heapq.heappush(queue, (cost + step, (*trail, node)[-LONGEST_RULE:]))
     return costs
@@ -80,7 +81,8 @@ def test_every_pair(sketch, seed, profile):
     town, hops, rules = random_town(sketch, random.Random(seed))
     roads = town.roads(profile)
     assert roads.counts.dropped_restrictions == 0
-    nodes = [node for node, point in town.points.items() if roads.snap(point).distance < 0.001]
+    roads.snap_limit = 0.001  # so that no end is moved
+    nodes = [node for node in hops if hops[node] or any(node in heads for heads in hops.values())]
     points = [town.points[node] for node in nodes]
     trees = [cheapest(town, hops, rules, node, profile == "bike") for node in nodes]
     expected = np.array([[tree.get(node, math.inf) for node in nodes] for tree in trees])
@@ -93,3 +95,29 @@ def test_every_pair(sketch, seed, profile):
             assert all(b in hops[a] for a, b in pairwise(path))
             assert not any(breaks(path[: end + 1], rules) for end in range(len(path)))
         roads.prepare()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_private_roads_serve_what_lies_behind_them_and_are_no_short_cut(sketch, seed):
+    rng, grid = random.Random(seed), nx.grid_2d_graph(5, 5)
+    number = {cell: index for index, cell in enumerate(grid, 1)}
+    town = sketch({number[x, y]: (100 * x + rng.uniform(0, 60), 100 * y) for x, y in grid})
+    every, public = nx.DiGraph(), nx.DiGraph()
+    for edge in rng.sample(sorted(grid.edges), 34):
+        a, b = rng.sample([number[cell] for cell in edge], 2)
+        is_private, is_one_way = rng.random() < 0.25, rng.random() < 0.35
+        town.way(a, b, access="private" if is_private else None, oneway=str(is_one_way))
+        for graph in (every,) if is_private else (every, public):
+            hops = [(a, b)] if is_one_way else [(a, b), (b, a)]
+            graph.add_edges_from(hops, weight=metres(town.points[a], town.points[b]))
+    roads = town.roads("bike")
+    roads.snap_limit = 0.001
+    groups = nx.strongly_connected_components(public)
+    core = max(groups, key=lambda group: public.subgraph(group).to_undirected().size("weight"))
+    linked = sorted(next(g for g in nx.strongly_connected_components(every) if g >= core))
+    points = [town.points[node] for node in linked]
+    costs = roads.cost_matrix(points, points)
+    assert np.isfinite(costs).all()
+    lengths = dict(nx.all_pairs_dijkstra_path_length(public))
+    for a, b in product(core, core):
+        assert costs[linked.index(a), linked.index(b)] == pytest.approx(lengths[a][b], abs=1e-5)

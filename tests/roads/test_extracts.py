@@ -1,5 +1,6 @@
 """Real extracts, judged from their raw tags. VEREDA_ROUTES sets the number of random routes."""
 
+import csv
 import os
 import random
 from types import SimpleNamespace
@@ -64,16 +65,48 @@ def test_matrix_equals_routes(extract):
     np.testing.assert_allclose(extract.roads.cost_matrix(points, points), costs, atol=1e-7)
 
 
-def test_snapping_is_at_least_as_near_as_any_node(extract):
-    places = list(extract.inspector.places.values())
-    for point in random_points(extract.inspector, 6, seed=3):
-        snap = extract.roads.snap(point)
-        assert snap.distance == pytest.approx(metres(point, snap.point), abs=1e-3)
-        nearest = min(metres(point, place) for place in places)
-        on_mainland = not extract.roads.layout.snap_index.is_island[snap.segment]
-        assert snap.distance <= nearest + 0.01 or (
-            on_mainland and snap.distance <= 2 * nearest + 40
-        )
+def test_snapping_passes_over_a_nearer_node_only_for_a_reason(extract):
+    inspector, nearest_count = extract.inspector, 0
+    for point in random_points(inspector, 12, seed=3):
+        route = extract.roads.find_path(point, point)
+        assert route.start.distance == pytest.approx(metres(point, route.start.point), abs=1e-3)
+        nearest = min(metres(point, inspector.places[node]) for node in inspector.on_ground)
+        assert route.start.distance <= 2 * nearest + 40.01
+        nearest_count += route.start.distance <= nearest + 0.01
+    assert nearest_count >= 10
+
+
+@pytest.mark.parametrize("profile", ["car", "bike", "foot"])
+@pytest.mark.parametrize("name", ["liechtenstein", "porto-alegre"])
+def test_every_trip_that_osrm_routes_has_a_route(data, name, profile):
+    table = csv.DictReader((data / "routes" / "osrm.csv").read_text("utf-8").splitlines())
+    rows = [row for row in table if (row["extract"], row["profile"]) == (name, profile)]
+    rows = [row for row in rows if float(row["moved"]) <= 250]
+    trips = [
+        [(float(row[f"{end}_lat"]), float(row[f"{end}_lon"])) for end in ("from", "to")]
+        for row in rows
+    ]
+    routes = vereda.read_roads(data / "osm" / f"{name}.osm.pbf", profile).find_paths(trips)
+    assert len(trips) > 90
+    assert [trip for trip, route in zip(trips, routes, strict=True) if not route] == []
+    ratios = [r.distance / float(row["metres"]) for r, row in zip(routes, rows, strict=True)]
+    assert np.median(ratios) == pytest.approx(1, abs=0.02)
+
+
+def test_a_start_on_a_dead_fragment_moves_to_the_street(data):
+    roads = vereda.read_roads(data / "osm" / "helsinki.osm.pbf", "bike")
+    start, goal = (60.16884, 24.9457), (60.17868, 24.9493)
+    route = roads.find_path(start, goal)
+    assert metres(start, goal) < route.distance < 2194  # OSRM's
+    assert (route.start.street, route.start.distance < 10) == ("Aleksanterinkatu", True)
+    assert roads.cost_matrix([start], [goal])[0, 0] == pytest.approx(route.cost)
+
+
+def test_a_goal_far_along_a_closed_dyke_is_said_to_be_cut_off(data):
+    roads = vereda.read_roads(data / "osm" / "liechtenstein.osm.pbf")
+    start, goal, nearest_open_road = (47.19704, 9.54375), (47.20444, 9.49604), (47.20381, 9.50147)
+    assert roads.find_path(start, goal).cut_off == ("goal",)
+    assert roads.find_path(start, nearest_open_road).distance == pytest.approx(4937, rel=0.01)
 
 
 def test_the_inspector_catches_a_lawless_driver(data):

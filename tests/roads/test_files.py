@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import random
+import re
 from contextlib import suppress
 from xml.etree import ElementTree
 
@@ -24,7 +25,8 @@ from vereda.formats.geojson_writer import write_geojson
 from vereda.formats.gpx import write_gpx
 from vereda.formats.osm_profile import read_profile
 from vereda.render.streets import plot_route
-from vereda.roads import extract, saving
+from vereda.roads import saving
+from vereda.roads.build import extract
 from vereda.roads.town import HARBOUR, HILLTOP
 
 NAME = "Rua São <b>João</b> & Cia"
@@ -66,6 +68,72 @@ def test_containers(street, tmp_path, name, pack):
     assert cost(tmp_path / name) == cost(as_pbf(street.file)) == near(400)
 
 
+def edited(file, old, new):
+    text = file.read_text("utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), "utf-8")
+    return file
+
+
+@pytest.mark.parametrize("mark", ['action="delete"', "action='delete'", 'visible="false"'])
+def test_what_an_editor_deleted_is_gone(street, mark):
+    assert cost(edited(street.write(), "<relation ", f"<relation {mark} ")) == near(200)
+    street.way(-5, 3)
+    assert cost(edited(street.write(), '<way id="4"', '<way action="modify" id="4"')) == near(200)
+    assert cost(edited(street.write(), '<way id="4"', f'<way {mark} id="4"')) == near(400)
+    (packed := street.file.with_suffix(".osm.gz")).write_bytes(
+        gzip.compress(street.file.read_bytes())
+    )
+    assert vereda.read_roads(packed).find_path(at(0), at(50)).streets == [NAME]
+    assert cost(packed) == near(400)
+
+
+def as_overpass_geometry(town):
+    text = re.sub("<node.*</node>\n", "", town.write().read_text("utf-8"))
+    for node, (lat, lon) in town.points.items():
+        text = text.replace(f'<nd ref="{node}"', f'<nd ref="{node}" lat="{lat:f}" lon="{lon:.7f}"')
+    text = text.replace('role="to"/>', 'role="to"><nd lat="0" lon="0"/></member>')
+    box = '<bounds minlat="0" minlon="0" maxlat="1" maxlon="1"/><center lat="0" lon="0"/>'
+    town.file.write_text(re.sub("(<way [^>]*>)", rf"\1{box}", text), "utf-8")
+    return town.file
+
+
+def test_overpass_geometry(street):
+    assert cost(as_overpass_geometry(street)) == pytest.approx(400, abs=0.2)
+
+
+def test_overpass_geometry_with_no_node_ids(street):
+    file = as_overpass_geometry(street)
+    file.write_text(re.sub(r'<nd ref="[-\d]+"', "<nd", file.read_text("utf-8")), "utf-8")
+    with pytest.raises(InputError, match="out body geom"):
+        cost(file)
+
+
+def test_an_answer_that_overpass_cut_short(street):
+    remark = "<remark> runtime error: Query timed out </remark></osm>"
+    with pytest.raises(InputError, match=r"stopped before.*timed out"):
+        cost(edited(street.write(), "</osm>", remark))
+
+
+def test_a_pbf_with_locations_on_its_ways(sketch, tmp_path):
+    town = sketch({1: (0, 0), 2: (100, 0), 3: (200, 0), 4: (100, 75)})
+    town.way(1, 2, 3), town.way(1, 4, 3)
+    town.node_tags[2] = {"barrier": "bollard"}
+    file = tmp_path / "ways.osm.pbf"
+    with osmium.SimpleWriter(osmium.io.File(str(file), "pbf,locations_on_ways=true")) as writer:
+        for item in osmium.FileProcessor(town.write()).with_locations():
+            if len(item.tags):
+                writer.add(item)
+    assert cost(file) == near(250)
+
+
+def test_a_history_file_is_refused(street, tmp_path):
+    with osmium.SimpleWriter(file := tmp_path / "past.osh.pbf") as writer:
+        osmium.apply(street.write(), writer)
+    with pytest.raises(InputError, match="several versions"):
+        cost(file)
+
+
 def test_a_gap_in_a_way_is_never_bridged(sketch):
     town = sketch({1: (0, 0), 2: (300, 0), 4: (600, 0), 5: (900, 0)})
     town.way(1, 2, 3, 4, 5)
@@ -81,6 +149,7 @@ def test_a_gap_in_a_way_is_never_bridged(sketch):
         ("page.osm", b"<html></html>", "Cannot read"),
         ("plain.osm.gz", b"<osm/>", "Cannot read"),
         ("bare.osm", b'<osm version="0.6"/>', "no road"),
+        ("entity.osm", b'<!DOCTYPE osm [<!ENTITY a "b">]><osm><remark/></osm>', "entities"),
         ("roads.shp", b"", "not an OpenStreetMap file"),
     ],
 )
@@ -114,7 +183,9 @@ def mutations(content, count):
         yield content[:place] + filler + content[place + size :]
 
 
-@pytest.mark.parametrize("convert", [lambda file: file, as_pbf])
+@pytest.mark.parametrize(
+    "convert", [lambda file: file, as_pbf, lambda file: edited(file, "</osm>", "<remark/></osm>")]
+)
 def test_fuzzed_maps_raise_only_input_errors(street, convert):
     file, refused = convert(street.write()), 0
     for content in mutations(file.read_bytes(), 150):
@@ -130,6 +201,12 @@ def test_fuzzed_maps_raise_only_input_errors(street, convert):
 def test_a_saved_profile_reads_back(tmp_path, name):
     Profile.named(name).save(tmp_path / "copy.toml")
     assert read_profile(tmp_path / "copy.toml") == Profile.named(name)
+
+
+def test_a_full_profile_may_leave_out_the_size(tmp_path):
+    Profile.named("car").save(file := tmp_path / "car.toml")
+    file.write_text(file.read_text("utf-8").split("[size]")[0], "utf-8")
+    assert read_profile(file).size == {}
 
 
 def test_a_profile_changes_only_what_it_names(street, tmp_path):
@@ -149,6 +226,7 @@ def test_a_profile_changes_only_what_it_names(street, tmp_path):
         ("speeds.primary = -1", "speeds.primary=-1"),
         ("speeds.residental = 20", "residental looks misspelt. Write residential"),
         ("barriers.Gate = 20", "Write gate"),
+        ("size.hieght = 3", "size='hieght' is unknown"),
         ("speed_caps.sand = 1", "tag with its value"),
         ("top_speed = 4,5", "line 2"),
     ],
@@ -187,8 +265,18 @@ def test_the_version_1_file_opens():
     assert route.distance == pytest.approx(4 * 156.7 + 3 * 166.8, abs=1)
 
 
+def test_the_version_1_file_keeps_its_costs(tmp_path):
+    vereda.open_saved(FIXTURE).save(tmp_path / "again.vereda")
+    # The harbour, the hilltop, beside Stone Bridge, on Manor Drive and before the bollard.
+    stops = [HARBOUR, HILLTOP, (-19.9953, -24.9947), (-19.9936, -24.9918), (-19.9924, -24.992)]
+    released = [[0.0, 163.695, 78.91, 140.02, 151.19], [163.695, 0.0, 84.785, 60.491, 123.962]]
+    for file in (FIXTURE, tmp_path / "again.vereda"):
+        costs = vereda.open_saved(file).cost_matrix(stops[:2], stops)
+        np.testing.assert_allclose(costs, released, atol=1e-3)
+
+
 def test_altered_arrays_never_reach_a_kernel(town):
-    meta, arrays = saving.to_saved(town.layout)
+    meta, arrays = saving.to_saved(town.network)
     for name, array in arrays.items():
         if name.startswith("network.") or name == "names":
             continue
@@ -203,7 +291,7 @@ def test_altered_arrays_never_reach_a_kernel(town):
 
 
 def test_arrays_altered_within_range_raise_only_input_errors(town):
-    meta, arrays = saving.to_saved(town.layout)
+    meta, arrays = saving.to_saved(town.network)
     rng, answered = random.Random(0), 0
     for name in [name for name in arrays if not name.startswith("network.")] * 4:
         altered = arrays[name].copy()

@@ -28,7 +28,6 @@ def test_an_island_loses_to_a_main_road_that_is_about_as_near(sketch):
     town = sketch({1: (0, 0), 2: (1000, 0), 3: (500, 50), 4: (500, 180)})
     town.way(1, 2), town.way(3, 4)
     assert town.route(at(500, 40), 2).start.distance == near(40)
-    assert town.route(at(505, 170), 2).status == "unreachable"
     assert town.route(at(505, 170), at(505, 150)).cost == near(20)
 
 
@@ -195,26 +194,3 @@ def test_batches_and_pickles(town):
         pickle.dumps(pickle.loads(pickle.dumps(town)).find_paths(pairs, workers=4))
     )
     assert [r.geometry for r in routes] == [town.find_path(*pair).geometry for pair in pairs]
-
-
-def test_an_isochrone_ends_part_way_along_roads(sketch):
-    town = sketch({1: (0, 0), 2: (100, 0), 3: (400, 0), 4: (100, 300), 5: (100, -300)})
-    town.way(1, 2), town.way(2, 3), town.way(2, 4), town.way(5, 2, oneway="yes")
-    town.restrict("no_left_turn", 1, 2, 3)
-    isochrone = town.roads().isochrone(at(50), 200)
-    assert isochrone.length == near(100 + 150)
-    assert max(line[:, 1].max() for line in isochrone.lines) == pytest.approx(at(250).lon, abs=2e-7)
-    assert town.roads().isochrone(at(50), 0).area.area > 0
-
-
-@pytest.mark.parametrize("profile", ["car", "bike"])
-def test_an_isochrone_holds_the_nodes_that_routes_reach(profile):
-    roads = vereda.read_roads("town", profile)
-    limit = 0.7 * roads.find_path(HARBOUR, HILLTOP).cost
-    inside = {
-        tuple(p) for line in roads.isochrone(HARBOUR, limit).lines for p in line.round(7).tolist()
-    }
-    nodes = {roads.coordinates(node) for node in roads.layout.streets.node}
-    reached = {node for node in nodes if roads.find_path(HARBOUR, node).cost <= limit}
-    assert 10 < len(reached) < len(nodes)
-    assert inside & nodes == reached

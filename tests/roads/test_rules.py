@@ -5,9 +5,9 @@ import math
 import pytest
 
 from tests.roads.sketch import at
-from vereda.roads.tags import parse_speed_limit
 
 DIRECT, ROUND = [1, 2, 3, 4, 5], [1, 2, 6, 4, 5]
+FERRY = {"highway": None, "route": "ferry"}
 
 
 def near(value):
@@ -51,6 +51,61 @@ def bypass(sketch):
         ("car", {"highway": "track", "motorcar": "yes"}, True, True),
         ("car", {"highway": "construction"}, False, False),
         ("car", {"highway": None, "route": "ferry", "motor_vehicle": "yes"}, True, True),
+        ("car", {**FERRY}, True, True),
+        ("car", {**FERRY, "foot": "yes"}, False, False),
+        ("car", {**FERRY, "foot": "yes", "hgv": "yes"}, True, True),
+        ("car", {**FERRY, "foot": "yes", "access": "yes"}, True, True),
+        ("car", {**FERRY, "foot": "no"}, True, True),
+        ("car", {**FERRY, "motor_vehicle": "no"}, False, False),
+        ("car", {**FERRY, "ferry": "footway"}, False, False),
+        ("car", {"highway": None, "route": "shuttle_train"}, True, True),
+        ("car", {"highway": None, "man_made": "pier"}, False, False),
+        ("car", {"highway": "track"}, False, False),
+        ("car", {"highway": "track", "access": "permissive"}, True, True),
+        ("car", {"highway": "pedestrian", "motorcar__backward": "yes"}, False, True),
+        ("car", {"junction": "circular", "oneway": "alternating"}, True, False),
+        *[("car", {"access": v}, False, False) for v in ("restricted", "minibus", "foot", "hov")],
+        ("car", {"construction": "yes"}, False, False),
+        ("car", {"construction": "minor"}, True, True),
+        ("car", {"status": "impassable"}, False, False),
+        ("car", {"hov": "designated"}, False, False),
+        ("car", {"hov__lanes": "designated|designated"}, False, False),
+        ("car", {"hov__lanes": "designated|"}, True, True),
+        *[("car", {"maxheight": v}, False, False) for v in ("1.7", "1,7 m", "5'6\"", "170 cm")],
+        *[("car", {"maxheight": v}, True, True) for v in ("2.1", "default", "7 ft", "0")],
+        ("car", {"maxwidth__physical": "1.5"}, False, False),
+        ("car", {"maxlength": "4"}, False, False),
+        ("car", {"maxweight__forward": "1500 kg"}, False, True),
+        ("car", {"maxweight": "1", "maxweight__forward": "3.5 t"}, True, False),
+        ("bike", {"maxwidth": "1.5"}, True, True),
+        ("bike", {"oneway": "yes", "cycleway__left__oneway": "-1"}, True, True),
+        ("bike", {"oneway": "yes", "cycleway__right__oneway": "no"}, True, True),
+        ("bike", {"oneway": "yes", "cycleway__right__oneway": "yes"}, True, False),
+        ("bike", {"oneway": "-1", "cycleway__left__oneway": "-1"}, False, True),
+        ("bike", {"oneway": "-1", "cycleway__right__oneway": "yes"}, True, True),
+        ("bike", {"cycleway__right__oneway": "yes"}, True, True),
+        ("bike", {"oneway": "yes", "cycleway": "separate", "cycleway__oneway": "no"}, True, False),
+        ("bike", {"oneway": "yes", "bicycle__backward": "yes"}, True, True),
+        ("car", {"oneway": "yes", "cycleway__left__oneway": "-1"}, True, False),
+        ("bike", {"highway": "motorway", "bicycle": "yes"}, True, False),
+        ("bike", {"motorroad": "yes"}, False, False),
+        ("bike", {"motorroad": "yes", "bicycle": "yes"}, True, True),
+        ("bike", {"highway": "construction", "motorroad": "yes", "bicycle": "yes"}, False, False),
+        ("foot", {"highway": "motorway", "foot": "yes"}, True, True),
+        ("foot", {"motorroad": "yes"}, False, False),
+        ("foot", {"highway": None, "man_made": "pier"}, True, True),
+        ("foot", {"highway": None, "man_made": "pier", "access": "no"}, False, False),
+        ("foot", {"highway": None, "man_made": "pipeline"}, False, False),
+        ("foot", {"highway": None, "railway": "platform"}, True, True),
+        ("foot", {"highway": None, "public_transport": "platform"}, True, True),
+        ("foot", {"highway": None, "railway": "rail"}, False, False),
+        ("foot", {"highway": "footway", "conveying": "forward"}, True, False),
+        ("foot", {"highway": "steps", "conveying": "backward"}, False, True),
+        ("foot", {"highway": "steps", "conveying": "reversible"}, True, True),
+        ("foot", {"highway": "footway", "conveying": "yes", "oneway": "yes"}, True, False),
+        ("foot", {"highway": "steps", "oneway": "-1"}, False, True),
+        ("foot", {**FERRY, "oneway": "yes"}, True, False),
+        ("foot", {"highway": "path", "oneway": "yes"}, True, True),
         ("bike", {"oneway": "yes"}, True, False),
         ("bike", {"oneway": "yes", "oneway__bicycle": "no"}, True, True),
         ("bike", {"oneway": "yes", "cycleway": "opposite_lane"}, True, True),
@@ -83,6 +138,20 @@ def test_way_tags(bypass, profile, tags, forward, backward):
         ("car", {"barrier": "gate", "access": "no"}, False),
         ("car", {"barrier": "gate", "access": "private"}, False),
         ("car", {"barrier": "gate", "locked": "yes"}, False),
+        *[("car", {"barrier": f"{kind}_gate"}, True) for kind in ("sliding", "swing", "bump")],
+        ("car", {"barrier": "fence", "sensory": "audible"}, True),
+        ("car", {"barrier": "height_restrictor", "maxheight": "1.6"}, False),
+        ("car", {"barrier": "height_restrictor", "maxheight": "2.2"}, True),
+        ("car", {"motor_vehicle": "no"}, False),
+        ("car", {"access": "private"}, False),
+        ("car", {"access": "no", "motorcar": "yes"}, True),
+        ("car", {"highway": "traffic_signals", "vehicle": "no"}, False),
+        ("bike", {"motor_vehicle": "no"}, True),
+        ("bike", {"bicycle": "no"}, False),
+        ("bike", {"highway": "crossing", "bicycle": "no"}, True),
+        ("bike", {"highway": "traffic_signals", "crossing": "marked", "bicycle": "no"}, True),
+        ("bike", {"barrier": "turnstile"}, False),
+        ("foot", {"foot": "no"}, False),
         ("bike", {"barrier": "bollard"}, True),
         ("foot", {"barrier": "bollard"}, True),
         ("foot", {"barrier": "fence"}, False),
@@ -128,21 +197,28 @@ def test_public_roads_behind_a_private_entrance_can_be_reached(sketch, is_gate):
     assert town.route(1, 5).distance == town.route(5, 1).distance == near(1500)
 
 
-@pytest.mark.parametrize(
-    ("text", "limit"),
-    [
-        *[(text, 50) for text in ("50", "50 km/h", "50kmh", "50 KPH", "DE:urban", "60;50")],
-        *[(text, None) for text in ("0", "signals", "variable", "fast", "", "FR:rural")],
-        ("30 mph", 48.28032),
-        ("10 knots", 18.52),
-        ("DE:zone:30", 30),
-        ("DE:zone30", 30),
-        ("walk", 7),
-        ("none", math.inf),
-    ],
-)
-def test_speed_limits(text, limit):
-    assert parse_speed_limit(text) == pytest.approx(limit)
+@pytest.mark.parametrize("profile", ["car", "foot"])
+def test_a_public_street_between_a_private_road_and_a_fence_can_be_reached(sketch, profile):
+    town = sketch({1: (0, 0), 2: (3000, 0), 3: (3000, 600), 4: (0, 600), 5: (-4000, 0)})
+    town.way(5, 1, 2), town.way(2, 3, access="destination"), town.way(3, 4, 1)
+    town.node_tags[4] = {"barrier": "fence"}
+    assert town.route(1, at(1000, 600), profile).distance == near(3000 + 600 + 2000)
+    assert town.route(at(1000, 600), 1, profile).distance == near(3000 + 600 + 2000)
+
+
+@pytest.mark.parametrize("oneway", ["yes", "-1"])
+def test_an_estate_with_a_private_way_in_or_out_but_not_both(sketch, oneway):
+    town = sketch({1: (-3000, 0), 2: (0, 0), 3: (0, 600), 4: (900, 600), 5: (900, 0), 6: (2000, 0)})
+    town.way(1, 2), town.way(2, 3, access="private", oneway=oneway), town.way(3, 4)
+    town.way(4, 5, oneway=oneway), town.way(5, 6), town.way(2, 5, maxspeed="1")
+    by_drive, by_street = (3000 + 600 + 400, 3000 + 900 + 600 + 500)
+    there, back = town.route(1, at(400, 600)).distance, town.route(at(400, 600), 1).distance
+    assert (there, back) == near(
+        (by_drive, by_street) if oneway == "yes" else (by_street, by_drive)
+    )
+    assert town.route(*((2, 3) if oneway == "yes" else (3, 2))).distance == near(600)
+    assert town.route(1, 6, optimize="fastest").path == [1, 2, 5, 6]
+    assert town.route(6, 1, optimize="fastest").path == [6, 5, 2, 1]
 
 
 def test_speeds_decide_the_fastest_route(bypass):
@@ -199,15 +275,6 @@ def test_no_entry_and_no_exit_have_several_ways(banned_turn):
     banned_turn.restrict("no_exit", 2, 2, [1, 3])
     assert banned_turn.route(at(0, 10), at(10)).path == [4, 5, 6, 3]
     assert banned_turn.route(at(10), at(0, -10)).path == [3, 6, 5, 4, 2]
-
-
-@pytest.mark.parametrize(("end", "path"), [("dead", [1, 2, 4, 2, 3]), ("bollard", []), ("cut", [])])
-def test_cars_turn_round_only_at_a_true_dead_end(sketch, end, path):
-    town = sketch({1: (0, -300), 2: (0, 0), 3: (300, 0), 4: (0, 300)})
-    town.way(1, 2), town.way(2, 3), town.way(2, 4, *[99] * (end == "cut"))
-    town.node_tags[4] = {"barrier": "bollard"} if end == "bollard" else {}
-    town.restrict("only_straight_on", 1, 2, 3)
-    assert town.route(1, 3).path == path
 
 
 def test_a_via_way_binds_only_those_who_came_by_the_from_way(bypass):

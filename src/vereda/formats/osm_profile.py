@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vereda.core.errors import InputError
 from vereda.formats.files import MEGABYTE, read_text
-from vereda.roads.profile import BUILTIN_PROFILES, Profile
+from vereda.roads.build.profile import BUILTIN_PROFILES, Profile
 from vereda.storage.atomic import FilePath
 
 

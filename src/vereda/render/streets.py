@@ -67,7 +67,7 @@ def plot_route(
     """Draw a route or an isochrone, or with neither the whole map. `file` is a PNG or an SVG."""
     kind = "png" if file is None else format_of(file, FORMATS)
     lines, ends = _subject(route)
-    view = _View(np.vstack([*lines, *ends] or [roads.layout.streets.position]))
+    view = _View(np.vstack([*lines, *ends] or [roads.network.streets.position]))
     strokes = list(_streets(roads, view))
     width = 4.5 if isinstance(route, Route) else 2
     drawn = [view.pixels(line) for line in lines]
@@ -77,7 +77,7 @@ def plot_route(
             _Stroke([view.pixels(end)], _WHITE, 19),
             _Stroke([view.pixels(end)], colour, 14),
         ]
-    footer, labels = _footer(view, roads.layout.attribution)
+    footer, labels = _footer(view, roads.network.attribution)
     picture = Picture((_png if kind == "png" else _svg)(strokes + footer, labels), kind)
     if file is not None:
         picture.save(file)
@@ -101,7 +101,7 @@ def _subject(route: object) -> tuple[list[Floats], list[Floats]]:
 
 
 def _streets(roads: Roads, view: _View) -> Iterator[_Stroke]:
-    streets = roads.layout.streets
+    streets = roads.network.streets
     pixels, first = view.pixels(streets.position), streets.first_point
     low, high = np.minimum.reduceat(pixels, first[:-1]), np.maximum.reduceat(pixels, first[:-1])
     is_in_view = ((high >= 0) & (low <= (WIDTH, HEIGHT))).all(axis=1)

@@ -21,7 +21,7 @@ def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (stops - np.cumsum(sizes))[owners]
 
 
-def adjacency(tails: Ints, heads: Ints, count: int) -> csr_array:
+def adjacency(tails: Ints, heads: Ints, count: int, costs: Floats | None = None) -> csr_array:
     """The links as SciPy's graph routines take them."""
     ends = (tails.astype(np.int32), heads.astype(np.int32))
-    return csr_array((np.ones(len(tails)), ends), shape=(count, count))
+    return csr_array((np.ones(len(tails)) if costs is None else costs, ends), shape=(count, count))

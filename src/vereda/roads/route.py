@@ -22,14 +22,14 @@ class Step(NamedTuple):
     duration: float
 
 
-class Course(NamedTuple):
+class Itinerary(NamedTuple):
     nodes: Ints
     positions: Floats
     streets: list[str]
     totals: Floats  # by street: metres, seconds
 
 
-NO_COURSE = Course(np.empty(0, np.int64), np.empty((0, 2)), [], np.empty((0, 2)))
+NO_ITINERARY = Itinerary(np.empty(0, np.int64), np.empty((0, 2)), [], np.empty((0, 2)))
 
 
 class Route(Result):
@@ -37,13 +37,15 @@ class Route(Result):
 
     Attributes:
         start, goal: the places on the road, each with the `distance` that it was moved.
+        cut_off: if there is no route, those of `start` and `goal` that the main network misses.
         attribution: the credit that the map's licence asks for.
     """
 
     start: Snap
     goal: Snap
+    cut_off: tuple[str, ...]
     attribution: str
-    _path: Course
+    _path: Itinerary
 
     @cached_property
     def path(self) -> list[int]:
@@ -72,8 +74,10 @@ class Route(Result):
 
     @property
     def steps(self) -> list[Step]:
-        course = self._path
-        return [Step(s, *t) for s, t in zip(course.streets, course.totals.tolist(), strict=True)]
+        itinerary = self._path
+        return [
+            Step(s, *t) for s, t in zip(itinerary.streets, itinerary.totals.tolist(), strict=True)
+        ]
 
     @property
     def streets(self) -> list[str]:
@@ -94,6 +98,10 @@ class Route(Result):
         line = geojson.line(self.geometry) if self else None
         return geojson.feature(line, status=self.status.value, **self._summary())
 
+    def __repr__(self) -> str:
+        ends = "".join(f", the {end} is cut off" for end in self.cut_off)
+        return f"{super().__repr__().removesuffix('>')}{ends}>"
+
     def _summary(self) -> dict[str, Any]:
         return {
             "distance": self.distance if self else None,
@@ -101,5 +109,6 @@ class Route(Result):
             "streets": self.streets,
             "start_snap_distance": self.start.distance,
             "goal_snap_distance": self.goal.distance,
+            "cut_off": list(self.cut_off),
             "attribution": self.attribution,
         }

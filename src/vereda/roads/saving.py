@@ -1,4 +1,4 @@
-"""A layout as a saved file holds it, and the checks that keep a bad file from the kernels."""
+"""A road network as a saved file holds it, and the checks that keep a bad file from the kernels."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,48 +7,69 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.graph.network import Network
-from vereda.roads.layout import OBJECTIVES, SPARE_STATES, Counts, Layout
-from vereda.roads.snap_index import SnapIndex
-from vereda.roads.streets import Streets
-from vereda.roads.turns import Turns
+from vereda.roads.network import (
+    OBJECTIVES,
+    SPARE_STATES,
+    Counts,
+    RoadNetwork,
+    Setting,
+    SnapIndex,
+    Streets,
+    Turns,
+)
 from vereda.storage.checks import is_partition, require, stored
 
 Arrays = dict[str, NDArray[Any]]
 
 _NETWORK = "network."
 _PARTS = (Streets, Turns, SnapIndex)
+_LATER_ARRAYS = ("move_delay", "setting", "reaches_main", "is_reached")
+"""Files saved by 0.1 lack them all."""
 
 
-def to_saved(layout: Layout) -> tuple[dict[str, Any], Arrays]:
+def to_saved(network: RoadNetwork) -> tuple[dict[str, Any], Arrays]:
     meta = {
-        "optimize": layout.optimize,
-        "counts": list(layout.counts),
-        "attribution": layout.attribution,
+        "optimize": network.optimize,
+        "counts": list(network.counts),
+        "attribution": network.attribution,
     }
-    arrays = {_NETWORK + name: array for name, array in layout.network.to_arrays().items()}
-    for part in (layout.streets, layout.turns, layout.snap_index):
+    arrays = {_NETWORK + name: array for name, array in network.graph.to_arrays().items()}
+    for part in (network.streets, network.turns, network.snap_index):
         arrays |= part._asdict()
     # OpenStreetMap's text cannot hold a NUL.
-    arrays["names"] = np.frombuffer("\0".join(layout.names).encode(), np.uint8)
+    arrays["names"] = np.frombuffer("\0".join(network.names).encode(), np.uint8)
     return meta, arrays
 
 
-def from_saved(meta: Mapping[str, Any], arrays: Arrays) -> Layout:
+def from_saved(meta: Mapping[str, Any], arrays: Arrays) -> RoadNetwork:
     counts, optimize, attribution = meta["counts"], meta["optimize"], meta["attribution"]
     require(list(map(type, counts)) == [int] * len(Counts._fields), "counts")
     require(optimize in OBJECTIVES and isinstance(attribution, str), "description")
     for name in ("names", *(field for part in _PARTS for field in part._fields)):
-        require(name in arrays and arrays[name].ndim > 0, name)
+        require(arrays[name].ndim > 0 if name in arrays else name in _LATER_ARRAYS, name)
     names = arrays["names"].tobytes().decode(errors="replace").split("\0")
-    network = Network.from_arrays(
+    graph = Network.from_arrays(
         {name.removeprefix(_NETWORK): a for name, a in arrays.items() if name.startswith(_NETWORK)}
     )
-    _check_arrays(arrays, len(names), network.node_count - SPARE_STATES)
+    _check_arrays(arrays, len(names), graph.node_count - SPARE_STATES)
+    if "setting" not in arrays:
+        arrays = arrays | _as_in_first_release(arrays)
     streets = Streets(*(arrays[name] for name in Streets._fields))
     turns = Turns(*(arrays[name] for name in Turns._fields))
     index = SnapIndex(*(arrays[name] for name in SnapIndex._fields))
     _check_meaning(streets, turns, index)
-    return Layout(streets, turns, index, network, names, optimize, Counts(*counts), attribution)
+    return RoadNetwork(streets, turns, index, graph, names, optimize, Counts(*counts), attribution)
+
+
+def _as_in_first_release(arrays: Arrays) -> Arrays:
+    """The later arrays, with the values that leave an older file's answers as they were."""
+    segments = len(arrays["length"])
+    return {
+        "move_delay": arrays["delay"][arrays["origin"][arrays["move_lane"]]],
+        "setting": np.full(segments, Setting.GROUND, np.int64),
+        "reaches_main": np.ones(segments, bool),
+        "is_reached": np.ones(segments, bool),
+    }
 
 
 def _check_arrays(arrays: Arrays, names: int, states: int) -> None:
@@ -77,16 +98,22 @@ def _check_arrays(arrays: Arrays, names: int, states: int) -> None:
         "move_tail": (whole, (moves,), 0, states - 1),
         "move_head": (whole, (moves,), 0, states - 1),
         "move_lane": (whole, (moves,), 0, lanes - 1),
+        "move_delay": (real, (moves,), 0, huge),
         "move_is_arriving": ("?", (moves,), 0, 1),
         "first_entry": (whole, (lanes + 1,), 0, moves),
         "entries": (whole, (moves,), 0, moves - 1),
         "vector": (real, (points, 3), -1, 1),
         "piece": (whole, (pieces,), 0, points - 2),
         "piece_segment": (whole, (pieces,), 0, segments - 1),
+        "setting": (whole, (segments,), 0, max(Setting)),
         "is_island": ("?", (segments,), 0, 1),
+        "reaches_main": ("?", (segments,), 0, 1),
+        "is_reached": ("?", (segments,), 0, 1),
         "box": (real, (boxes, 6), -np.inf, np.inf),
     }
     for name, (dtype, shape, least, most) in expected.items():
+        if name in _LATER_ARRAYS and "setting" not in arrays:
+            continue
         array = arrays[name] = stored(arrays, name, dtype, *shape)
         require(array.size == 0 or least <= array.min() <= array.max() <= most, name)
         if name.startswith("first_"):
@@ -97,6 +124,5 @@ def _check_meaning(streets: Streets, turns: Turns, index: SnapIndex) -> None:
     require(len(index.box) >= 2 and len(index.piece) > 0, "box")
     require((np.diff(streets.first_point) >= 2).all(), "first_point")
     require((streets.along[streets.first_point[1:] - 1] == streets.length).all(), "length")
-    lanes = turns.move_lane
-    require(streets.speed[lanes].all(), "speed")
-    require(np.isfinite(streets.delay[streets.origin[lanes]]).all(), "delay")
+    require(streets.speed[turns.move_lane].all(), "speed")
+    require(np.isfinite(turns.move_delay).all(), "delay")

@@ -1,57 +1,16 @@
 """The nearest place on any road, from a tree of boxes around the straight pieces."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from vereda.kernels.jit import allocating_kernel, inline
-from vereda.roads.arrays import Flags, Floats, Ints
-from vereda.roads.sphere import EARTH_RADIUS, unit_vectors
-from vereda.roads.streets import Streets
+from vereda.roads.arrays import Flags, Floats
+from vereda.roads.network import LEAF_SIZE, SnapIndex
+from vereda.roads.sphere import EARTH_RADIUS
 
-LEAF_SIZE = 8
 _DEEPEST = 64
 _ON_NODE_METRES = 0.01  # the precision of OpenStreetMap's coordinates
-
-
-class SnapIndex(NamedTuple):
-    """A piece runs from a point to the next. Box `i` holds boxes `2i` and `2i + 1`, and the
-    second half of the boxes are leaves, each around `LEAF_SIZE` pieces."""
-
-    vector: Floats  # by point
-    piece: Ints  # its first point, with neighbours close together
-    piece_segment: Ints
-    is_island: Flags  # by segment
-    box: Floats  # lowest x, y, z, then highest
-
-
-def build_snap_index(streets: Streets, is_island: Flags) -> SnapIndex:
-    vector = unit_vectors(streets.position)
-    piece = np.delete(np.arange(len(vector)), streets.first_point[1:] - 1)
-    piece = piece[np.argsort(_z_order(streets.position[piece]), kind="stable")]
-    start, end = vector[piece], vector[piece + 1]
-    bulge = ((end - start) ** 2).sum(axis=1, keepdims=True) / 4  # of the arc over its chord
-    leaf_starts = np.arange(0, len(piece), LEAF_SIZE)
-    width = 1 << (len(leaf_starts) - 1).bit_length()
-    low, high = np.full((2 * width, 3), np.inf), np.full((2 * width, 3), -np.inf)
-    leaves = slice(width, width + len(leaf_starts))
-    low[leaves] = np.minimum.reduceat(np.minimum(start, end) - bulge, leaf_starts)
-    high[leaves] = np.maximum.reduceat(np.maximum(start, end) + bulge, leaf_starts)
-    while width := width // 2:
-        low[width : 2 * width] = low[2 * width : 4 * width].reshape(-1, 2, 3).min(axis=1)
-        high[width : 2 * width] = high[2 * width : 4 * width].reshape(-1, 2, 3).max(axis=1)
-    segment = np.searchsorted(streets.first_point, piece, side="right") - 1
-    return SnapIndex(vector, piece, segment, is_island, np.hstack((low, high)))
-
-
-def _z_order(positions: Floats) -> Ints:
-    """Interleaves the bits of latitude and longitude, so that near codes are near places."""
-    cells = ((positions + 180) / 360 * (1 << 24)).astype(np.int64)
-    codes = np.zeros(len(cells), np.int64)
-    for bit in range(24):
-        codes |= (cells[:, 0] >> bit & 1) << 2 * bit | (cells[:, 1] >> bit & 1) << 2 * bit + 1
-    return codes
 
 
 Vector = tuple[float, float, float]
@@ -59,13 +18,17 @@ Vector = tuple[float, float, float]
 
 @allocating_kernel
 def nearest(
-    index: SnapIndex, lat: float, lon: float, skip_islands: bool
+    index: SnapIndex, lat: float, lon: float, is_wanted: Flags, within: float
 ) -> tuple[int, int, float, float, float, float]:
-    """The segment (-1 if none), the point before the place and the share of the way to the next,
-    the place's latitude and longitude, and its distance in metres."""
+    """The nearest place on a wanted segment, sought at least `within` so many metres.
+
+    Gives the segment (-1 if none), the point before the place and the share of the way to the next,
+    the place's latitude and longitude, and its distance in metres.
+    """
     lat, lon = math.radians(lat), math.radians(lon)
     target = (math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat))
-    best, best_slot, best_share, best_place = math.inf, -1, 0.0, target
+    best = ((within + _ON_NODE_METRES) / EARTH_RADIUS) ** 2
+    best_slot, best_share, best_place = -1, 0.0, target
     first_leaf = len(index.box) // 2
     stack = np.ones(_DEEPEST, np.int64)
     size = 1
@@ -84,7 +47,7 @@ def nearest(
             continue
         first_slot = (box - first_leaf) * LEAF_SIZE
         for slot in range(first_slot, min(first_slot + LEAF_SIZE, len(index.piece))):
-            if not (skip_islands and index.is_island[index.piece_segment[slot]]):
+            if is_wanted[index.piece_segment[slot]]:
                 share, place = _nearest_on_piece(index.vector, index.piece[slot], target)
                 gap = _between(place, target)
                 if _dot(gap, gap) < best:

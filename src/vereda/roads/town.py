@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from vereda.core.points import LatLon
-from vereda.roads.extract import Extract, Member
-from vereda.roads.layout import Layout, build_layout
-from vereda.roads.profile import Profile
+from vereda.roads.build.extract import Extract, Member
+from vereda.roads.build.network import build_network
+from vereda.roads.build.profile import Profile
+from vereda.roads.network import RoadNetwork
 
 TOWN = "town"
 HARBOUR, HILLTOP = LatLon(-20.0000, -25.0004), LatLon(-19.9908, -24.9905)
@@ -67,7 +68,7 @@ _BOLLARD = (5.5, 5.1)
 _NO_LEFT_TURN = ("River Road", (3, 3), "Market Street")
 
 
-def build_town(profile: Profile, optimize: str) -> Layout:
+def build_town(profile: Profile, optimize: str) -> RoadNetwork:
     nodes: dict[Corner, int] = {}
 
     def node(corner: Corner) -> int:
@@ -84,8 +85,8 @@ def build_town(profile: Profile, optimize: str) -> Layout:
             Member("w", ways[target], "to"),
         ],
     )
-    extract.add_barrier(node(_BOLLARD), {"barrier": "bollard"})
+    extract.add_node(node(_BOLLARD), {"barrier": "bollard"})
     for name, (tags, corners) in _WAYS.items():
         extract.add_way(ways[name], {**tags, "name": name}, map(node, corners))
     positions = np.round(np.array(list(nodes))[:, ::-1] * _BLOCK_DEGREES + _ORIGIN, 7)
-    return build_layout(extract, lambda ids: positions[ids - 1], optimize, attribution="")
+    return build_network(extract, lambda ids: positions[ids - 1], optimize, attribution="")

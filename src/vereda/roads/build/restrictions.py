@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vereda.roads.extract import Extract, Restriction
-from vereda.roads.streets import Streets, Survey
+from vereda.roads.build.extract import Extract, Restriction
+from vereda.roads.build.streets import StreetAttributes
+from vereda.roads.network import Streets
 
 MAX_VIA_WAYS = 32
 MAX_VIA_SEGMENTS = 256
@@ -57,21 +58,25 @@ class TurnRules:
         self.runs |= dict.fromkeys(run[:size] for size in range(1, len(run) + 1))
 
 
-def build_rules(extract: Extract, streets: Streets, survey: Survey) -> tuple[TurnRules, int]:
+def build_rules(
+    extract: Extract, streets: Streets, attributes: StreetAttributes
+) -> tuple[TurnRules, int]:
     """The rules, and how many restrictions were dropped as incomplete."""
-    resolver = _Resolver(extract.restricted_ways, streets, survey)
+    resolver = _Resolver(extract.restricted_ways, streets, attributes)
     dropped = sum(not resolver.add(restriction) for restriction in extract.restrictions)
     return resolver.rules, dropped
 
 
 class _Resolver:
-    def __init__(self, way_nodes: dict[int, list[int]], streets: Streets, survey: Survey) -> None:
+    def __init__(
+        self, way_nodes: dict[int, list[int]], streets: Streets, attributes: StreetAttributes
+    ) -> None:
         self.rules = TurnRules()
         self._way_nodes = way_nodes
-        self._start_node = survey.junction_node[streets.origin]
+        self._start_node = attributes.junction_node[streets.origin]
         self._forward_lanes: defaultdict[int, list[int]] = defaultdict(list)
-        for segment in np.flatnonzero(np.isin(survey.way, list(way_nodes))).tolist():
-            self._forward_lanes[survey.way.item(segment)].append(2 * segment)
+        for segment in np.flatnonzero(np.isin(attributes.way, list(way_nodes))).tolist():
+            self._forward_lanes[attributes.way.item(segment)].append(2 * segment)
 
     def add(self, restriction: Restriction) -> bool:
         """False if its members are missing or do not meet."""

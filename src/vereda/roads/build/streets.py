@@ -1,9 +1,4 @@
-"""The shape of the roads.
-
-A *segment* is a stretch of one way between junctions; a barrier and the end of a way count as
-junctions too. A *lane* is a segment in one direction: `2 * segment` follows the way's nodes,
-and `lane ^ 1` is the opposite lane. A *point* is a node of one segment.
-"""
+"""From ways to segments and junctions."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +7,8 @@ import numpy as np
 
 from vereda.core.errors import InputError
 from vereda.roads.arrays import Flags, Floats, Ints, group_starts, spread
-from vereda.roads.extract import Extract
+from vereda.roads.build.extract import Extract
+from vereda.roads.network import Streets
 from vereda.roads.sphere import EARTH_RADIUS, unit_vectors
 
 MAX_ROADS_AT_JUNCTION = 64
@@ -21,28 +17,16 @@ Locator = Callable[[Ints], Floats]
 """Gives the latitude and longitude of each node id; NaN for one that the map lacks."""
 
 
-class Streets(NamedTuple):
-    node: Ints  # by point: its OSM id
-    position: Floats  # by point: latitude, longitude
-    along: Floats  # by point: metres from the start of its segment
-    first_point: Ints  # by segment, and one more
-    length: Floats  # by segment: metres
-    name: Ints  # by segment: an index into the names
-    speed: Floats  # by lane: metres a second, or zero if it is closed
-    origin: Ints  # by lane: the junction that it leaves
-    delay: Floats  # by junction: seconds to pass it, or inf
-    first_exit: Ints  # by junction, and one more: its range of `exits`
-    exits: Ints  # the lanes, closed ones too, in order of origin
-
-
-class Survey(NamedTuple):
-    """What else the turn rules need to know of the streets."""
+class StreetAttributes(NamedTuple):
+    """What else the turn rules and the snap index need to know of the streets."""
 
     way: Ints  # by segment
     is_local: Flags  # by segment: only for trips that start or end there
+    setting: Ints  # by segment: a `Setting`
     junction_node: Ints  # by junction, ascending
     is_local_barrier: Flags  # by junction
-    is_cut: Flags  # by junction: a road goes on from here, off the map
+    is_turning_place: Flags  # by junction
+    leads_off_map: Flags  # by junction: an open road goes on from here, where the extract ends
     missing_nodes: int
 
 
@@ -51,7 +35,7 @@ def start_points(streets: Streets) -> Ints:
     return _both_ends(streets.first_point)
 
 
-def build_streets(extract: Extract, locate: Locator) -> tuple[Streets, Survey]:
+def build_streets(extract: Extract, locate: Locator) -> tuple[Streets, StreetAttributes]:
     nodes, ways = _way_nodes(extract)
     distinct, node_index = np.unique(nodes, return_inverse=True)
     positions = locate(distinct)
@@ -64,8 +48,10 @@ def build_streets(extract: Extract, locate: Locator) -> tuple[Streets, Survey]:
     if not is_link.any():
         raise InputError("The map has no road that this profile can use.")
     gaps = np.flatnonzero(same_way & ~is_link)
+    cut_nodes = nodes[np.concatenate((gaps, gaps + 1))]
     vias = [node for rule in extract.restrictions for node in rule.refs("via", "n")]
-    must_split = (np.bincount(node_index) > 1) | np.isin(distinct, [*extract.barriers, *vias])
+    marked = [*extract.barriers, *extract.turning_places, *vias]
+    must_split = (np.bincount(node_index) > 1) | np.isin(distinct, marked)
     starts, ends = _split(is_link, must_split[node_index])
 
     segment, source = spread(starts, ends + 1)
@@ -76,29 +62,36 @@ def build_streets(extract: Extract, locate: Locator) -> tuple[Streets, Survey]:
     _check_junction_sizes(junction_node, origin)
     delay, is_local_barrier = _barriers(extract, junction_node)
     way = ways[starts]
-    uses = np.array(extract.way_uses)[way]
+    length = along[first_point[1:] - 1]
+    forward, backward, is_local, setting, seconds = np.array(extract.way_uses)[way].T
+    # A way that the extract cuts has no known length to spread its timetable over.
+    seconds[np.isin(way, ways[gaps])] = 0
+    way_metres = np.bincount(way, length).astype(float)[way]
+    speeds = _timed(np.column_stack((forward, backward)) / 3.6, way_metres, seconds)
     streets = Streets(
         node=node,
         position=position,
         along=along,
         first_point=first_point,
-        length=along[first_point[1:] - 1],
+        length=length,
         name=np.asarray(extract.way_names, np.int64)[way],
-        speed=uses[:, :2].ravel() / 3.6,
+        speed=speeds.ravel(),
         origin=origin,
         delay=delay,
         first_exit=group_starts(origin, len(junction_node)),
         exits=np.argsort(origin, kind="stable"),
     )
-    survey = Survey(
+    attributes = StreetAttributes(
         way=np.asarray(extract.way_ids, np.int64)[way],
-        is_local=uses[:, 2] > 0,
+        is_local=is_local > 0,
+        setting=setting.astype(np.int64),
         junction_node=junction_node,
         is_local_barrier=is_local_barrier,
-        is_cut=np.isin(junction_node, nodes[np.concatenate((gaps, gaps + 1))]),
+        is_turning_place=np.isin(junction_node, extract.turning_places),
+        leads_off_map=np.isin(junction_node, cut_nodes) & np.isfinite(delay) & ~is_local_barrier,
         missing_nodes=int(is_missing.sum()),
     )
-    return streets, survey
+    return streets, attributes
 
 
 def _way_nodes(extract: Extract) -> tuple[Ints, Ints]:
@@ -134,6 +127,13 @@ def _metres_along(position: Floats, first_point: Ints, segment: Ints) -> Floats:
     steps[first_point[:-1]] = 0
     total = np.cumsum(steps)
     return np.asarray(total - total[first_point[segment]])
+
+
+def _timed(speeds: Floats, way_metres: Floats, way_seconds: Floats) -> Floats:
+    """Each segment's two speeds, set by its whole way's timetable if it has one."""
+    is_timed = (way_seconds > 0) & (way_metres > 0) & np.isfinite(way_seconds)
+    timetabled = way_metres / np.where(is_timed, way_seconds, 1)
+    return np.where(is_timed[:, None] & (speeds > 0), timetabled[:, None], speeds)
 
 
 def _check_junction_sizes(junction_node: Ints, origin: Ints) -> None:

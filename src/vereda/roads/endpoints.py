@@ -2,17 +2,16 @@
 
 from typing import NamedTuple
 
+from vereda.roads.network import Streets, Turns
 from vereda.roads.snapping import Snap
-from vereda.roads.streets import Streets
-from vereda.roads.turns import Turns
 
 
-class End(NamedTuple):
+class Endpoint(NamedTuple):
     """
     Attributes:
         junction: the one that the place is on, or -1.
         offsets: by each lane that the trip can start or finish on, the place's metres along it.
-        outside: the local lanes among them that the place only touches, from a public road.
+        outside: the deeper lanes among them, which the place only touches from a public road.
         costs: by state, the cost from the place to it, or from it to the place.
         lanes: by state, the lane on which that is paid.
     """
@@ -28,7 +27,7 @@ class End(NamedTuple):
             self.costs[state], self.lanes[state] = cost, lane
 
 
-class Ends:
+class Endpoints:
     """
     Two spare states, which have no moves, stand for what the graph cannot hold. `shortcut` is a
     trip within one lane, offered at both ends so that the search weighs it against going round.
@@ -42,7 +41,7 @@ class Ends:
         self._by_time = by_time
         self.shortcut, self._nowhere = len(turns.point), len(turns.point) + 1
 
-    def start(self, snap: Snap) -> End:
+    def start(self, snap: Snap) -> Endpoint:
         streets, turns = self._streets, self._turns
         end = self._end(snap, is_start=True)
         state_after = turns.state_after if end.junction < 0 else turns.state_after_entry
@@ -52,26 +51,28 @@ class Ends:
             end.offer(self.shortcut, -1, 0.0)
         return end
 
-    def goal(self, snap: Snap) -> End:
-        streets, turns = self._streets, self._turns
+    def goal(self, snap: Snap) -> Endpoint:
+        turns = self._turns
         end = self._end(snap, is_start=False)
         for lane, offset in end.offsets.items():
-            cost = self._cost(lane, offset) + self._by_time * streets.delay[streets.origin[lane]]
+            cost = self._cost(lane, offset)
             for move in turns.entries[turns.first_entry[lane] : turns.first_entry[lane + 1]]:
                 if not (lane in end.outside and turns.move_is_arriving[move]):
-                    end.offer(turns.move_tail[move], lane, cost)
+                    end.offer(
+                        turns.move_tail[move], lane, cost + self._by_time * turns.move_delay[move]
+                    )
         if not end.costs:
             end.offer(self._nowhere, -1, 0.0)
         return end
 
-    def between(self, start_snap: Snap, goal_snap: Snap) -> tuple[End, End]:
+    def between(self, start_snap: Snap, goal_snap: Snap) -> tuple[Endpoint, Endpoint]:
         start, goal = self.start(start_snap), self.goal(goal_snap)
         if direct := self.direct(start, goal):
             start.costs[self.shortcut], start.lanes[self.shortcut] = direct
             goal.offer(self.shortcut, direct[1], 0.0)
         return start, goal
 
-    def direct(self, start: End, goal: End) -> tuple[float, int] | None:
+    def direct(self, start: Endpoint, goal: Endpoint) -> tuple[float, int] | None:
         """The cost and the lane of the cheapest trip that passes no junction, if there is one."""
         if start.junction >= 0 and start.junction == goal.junction:
             return 0.0, -1
@@ -86,8 +87,8 @@ class Ends:
     def _cost(self, lane: int, metres: float) -> float:
         return metres / self._streets.speed[lane] if self._by_time else metres
 
-    def _end(self, snap: Snap, is_start: bool) -> End:
-        streets, forward = self._streets, 2 * snap.segment
+    def _end(self, snap: Snap, is_start: bool) -> Endpoint:
+        streets, turns, forward = self._streets, self._turns, 2 * snap.segment
         junction = -1
         if snap.mark == streets.first_point[snap.segment]:
             junction = streets.origin[forward]
@@ -103,7 +104,8 @@ class Ends:
             ]:
                 lane = way_out if is_start else way_out ^ 1
                 offsets[lane] = 0.0 if is_start else streets.length[lane >> 1]
-                if self._turns.is_entrance[way_out]:
+                is_entry = turns.state_after_entry[lane] != turns.state_after[lane]
+                if is_entry if is_start else turns.is_entrance[way_out]:
                     outside.add(lane)
         open_offsets = {lane: offset for lane, offset in offsets.items() if streets.speed[lane]}
-        return End(junction, open_offsets, outside, {}, {})
+        return Endpoint(junction, open_offsets, outside, {}, {})

@@ -4,7 +4,7 @@ import difflib
 import json
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +14,7 @@ from vereda.storage.atomic import FilePath, write_atomically
 
 BUILTIN_PROFILES = ("car", "bike", "foot")
 ACCESS_LEVELS = ("open", "local", "closed")
+MEASURES = ("height", "width", "length", "weight")
 SLOWEST_SPEED = 0.01
 
 
@@ -25,15 +26,17 @@ class Profile:
         modes: the access keys that speak of this traveller, most specific first.
         obeys_oneway: if false, only `oneway:<mode>` counts.
         obeys_turn_restrictions: if false, only `restriction:<mode>` counts.
-        u_turns_anywhere: if false, only at dead ends.
+        u_turns_anywhere: if false, only where the way on is closed, and at turning places.
         keeps_to_limit: travel at the posted limit. If false, the limit only caps `speeds`.
         contraflow: tags (`key=value`) that open a one-way street in both directions.
         passes_other_barriers: whether a barrier that is not in `barriers` can be passed.
         access: the access values that are `open`, `local` (to start or end a trip) and `closed`.
-        speeds: by `highway` value, and `ferry`. Other ways are not used.
+        speeds: by `highway` value, or `ferry`, `shuttle_train`, `motorroad`, `pier` or `platform`.
+            Other ways are not used.
         speeds_if_allowed: the same, for ways that must allow one of `modes` by name.
         speed_caps: the most that a tag (`key=value`) allows. Zero closes the way.
         barriers: seconds of delay by `barrier` value, or by `bollard=rising` and the like.
+        size: any of `height`, `width` and `length` in metres, and `weight` in tonnes.
     """
 
     modes: list[str]
@@ -49,19 +52,22 @@ class Profile:
     speeds_if_allowed: dict[str, float]
     speed_caps: dict[str, float]
     barriers: dict[str, float]
+    size: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if field.type is bool and not isinstance(value := getattr(self, field.name), bool):
-                raise InputError(f"{field.name}={value!r} must be true or false.")
+        for setting in fields(self):
+            if setting.type is bool and not isinstance(value := getattr(self, setting.name), bool):
+                raise InputError(f"{setting.name}={value!r} must be true or false.")
         number("top_speed", self.top_speed, SLOWEST_SPEED)
         _check_words("modes", self.modes)
         _check_words("contraflow", self.contraflow)
         for level, values in _checked_table("access", self.access).items():
             _check_words(f"access.{one_of('access', level, ACCESS_LEVELS)}", values)
-        for table in ("speeds", "speeds_if_allowed", "speed_caps", "barriers"):
+        for table in ("speeds", "speeds_if_allowed", "speed_caps", "barriers", "size"):
             for key, amount in _checked_table(table, getattr(self, table)).items():
                 number(f"{table}.{key}", amount, finite=table != "barriers")
+        for measure in self.size:
+            one_of("size", measure, MEASURES)
         for tag in (*self.contraflow, *self.speed_caps):
             if "=" not in tag:
                 raise InputError(f'{tag!r} must be a tag with its value, such as "surface=sand".')
@@ -69,18 +75,20 @@ class Profile:
     @classmethod
     def named(cls, name: str) -> "Profile":
         """The built-in `car`, `bike` or `foot`."""
-        file = files(__package__) / "profiles" / f"{one_of('profile', name, BUILTIN_PROFILES)}.toml"
+        file = (
+            files("vereda.roads") / "profiles" / f"{one_of('profile', name, BUILTIN_PROFILES)}.toml"
+        )
         return cls(**tomllib.loads(file.read_text("utf-8")))
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Profile":
         """From every setting, or from `based_on` (a built-in's name) and those that differ."""
-        changes = dict(settings)
+        changes = {"size": {}, **settings}
         if "based_on" in changes:
             base = one_of("based_on", str(changes.pop("based_on")).lower(), BUILTIN_PROFILES)
             return cls.named(base).replace(**changes)
         _check_names(changes)
-        if missing := [field.name for field in fields(cls) if field.name not in changes]:
+        if missing := [setting.name for setting in fields(cls) if setting.name not in changes]:
             raise InputError(
                 f'The profile lacks {", ".join(missing)}. Add them, or start with based_on = "car".'
             )
@@ -115,7 +123,7 @@ def _toml(value: object) -> str:
 
 def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings:
-        one_of("setting", name, [field.name for field in fields(Profile)])
+        one_of("setting", name, [setting.name for setting in fields(Profile)])
 
 
 def _check_spelling(base: Profile, settings: Mapping[str, Any]) -> None:

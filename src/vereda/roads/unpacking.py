@@ -6,25 +6,25 @@ import numpy as np
 
 from vereda.kernels.jit import allocating_kernel, inline
 from vereda.roads.arrays import Floats, Ints
-from vereda.roads.streets import Streets
-from vereda.roads.turns import Turns
+from vereda.roads.network import Streets, Turns
 
 Spot = tuple[int, float, float]
 """An end of the route: its lane, its mark (-1 on a junction), and its metres along the lane."""
 
 
 @allocating_kernel
-def follow(
+def unpack_route(
     streets: Streets, turns: Turns, by_time: bool, states: Ints, start: Spot, goal: Spot
 ) -> tuple[Ints, Floats, Ints, Floats]:
     """The nodes passed and their positions; each street's name, and its metres and seconds.
 
     With no states, the route stays on the start's lane.
     """
-    lanes = np.full(len(states) + 1, goal[0])
+    lanes, delays = np.full(len(states) + 1, goal[0]), np.zeros(len(states) + 1)
     lanes[0] = start[0]
-    for step in range(1, len(states)):
-        lanes[step] = _cheapest_lane(streets, turns, by_time, states[step - 1], states[step])
+    for step, tail in enumerate(states, 1):
+        head = states[step] if step < len(states) else -1
+        lanes[step], delays[step] = _cheapest_move(streets, turns, by_time, tail, head, goal[0])
     points = _points_passed(streets, lanes, start[1], goal[1])
 
     names, totals = np.empty(len(lanes), np.int64), np.zeros((len(lanes), 2))
@@ -37,10 +37,8 @@ def follow(
         metres = goal[2] if step == len(lanes) - 1 else streets.length[lane >> 1]
         if step == 0:
             metres -= start[2]
-        else:
-            totals[count - 1, 1] += streets.delay[streets.origin[lane]]
         totals[count - 1, 0] += metres
-        totals[count - 1, 1] += metres / streets.speed[lane]
+        totals[count - 1, 1] += delays[step] + metres / streets.speed[lane]
 
     nodes, positions = np.empty(len(points), np.int64), np.empty((len(points), 2))
     for index, point in enumerate(points):
@@ -51,14 +49,18 @@ def follow(
 
 
 @inline
-def _cheapest_lane(streets: Streets, turns: Turns, by_time: bool, tail: int, head: int) -> int:
-    best, best_lane = math.inf, 0
+def _cheapest_move(
+    streets: Streets, turns: Turns, by_time: bool, tail: int, head: int, goal_lane: int
+) -> tuple[int, float]:
+    """Its lane and its delay. With no `head`, the move into the goal's lane."""
+    best, best_lane, best_delay = math.inf, goal_lane, 0.0
     for move in range(turns.first_move[tail], turns.first_move[tail + 1]):
-        lane = turns.move_lane[move]
-        cost = streets.length[lane >> 1] / (streets.speed[lane] if by_time else 1.0)
-        if turns.move_head[move] == head and cost < best:
-            best, best_lane = cost, lane
-    return best_lane
+        lane, delay = turns.move_lane[move], turns.move_delay[move]
+        metres = streets.length[lane >> 1]
+        cost = metres / streets.speed[lane] + delay if by_time else metres
+        if (lane == goal_lane if head < 0 else turns.move_head[move] == head) and cost < best:
+            best, best_lane, best_delay = cost, lane, delay
+    return best_lane, best_delay
 
 
 @allocating_kernel

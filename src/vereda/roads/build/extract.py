@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vereda.core.errors import InputError
-from vereda.roads.profile import Profile
-from vereda.roads.tags import Barrier, TagReader, Tags, WayUse
+from vereda.roads.build.profile import Profile
+from vereda.roads.build.tags import Barrier, TagReader, Tags, WayUse, is_turning_place
 
 MAX_ROAD_NODES = 50_000_000
 
@@ -41,6 +41,7 @@ class Extract:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.barriers: dict[int, Barrier] = {}
+        self.turning_places: list[int] = []
         self.restrictions: list[Restriction] = []
         self.restricted_ways: dict[int, list[int]] = {}
         self.nodes = array("q")
@@ -50,10 +51,13 @@ class Extract:
         self.way_uses: list[WayUse] = []
         self.names = {"": 0}
         self._reader = TagReader(profile)
+        self.node_keys = self._reader.node_keys
 
-    def add_barrier(self, node: int, tags: Tags) -> None:
+    def add_node(self, node: int, tags: Tags) -> None:
         if barrier := self._reader.barrier(tags):
             self.barriers[node] = barrier
+        if is_turning_place(tags):
+            self.turning_places.append(node)
 
     def add_relation(self, tags: Tags, members: Iterable[Member]) -> None:
         if value := self._reader.restriction(tags):

@@ -1,0 +1,1 @@
+"""From a map's tags to a `RoadNetwork`, for one profile."""

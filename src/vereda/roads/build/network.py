@@ -1,0 +1,49 @@
+"""The steps from an extract to a road network."""
+
+import numpy as np
+
+from vereda.core.checks import one_of
+from vereda.graph.network import Network
+from vereda.roads.arrays import Floats
+from vereda.roads.build.connectivity import islands, links_to_main_network
+from vereda.roads.build.extract import Extract
+from vereda.roads.build.restrictions import build_rules
+from vereda.roads.build.snap_index import build_snap_index
+from vereda.roads.build.streets import Locator, build_streets
+from vereda.roads.build.turns import build_turns
+from vereda.roads.network import OBJECTIVES, SPARE_STATES, Counts, RoadNetwork, Streets, Turns
+
+
+def build_network(
+    extract: Extract, locate: Locator, optimize: str, attribution: str
+) -> RoadNetwork:
+    one_of("optimize", optimize, OBJECTIVES)
+    streets, attributes = build_streets(extract, locate)
+    rules, dropped = build_rules(extract, streets, attributes)
+    turns = build_turns(streets, attributes, rules, extract.profile.u_turns_anywhere)
+    index = build_snap_index(
+        streets, attributes.setting, islands(streets, turns), *links_to_main_network(streets, turns)
+    )
+    graph = Network.from_arcs(
+        len(turns.point) + SPARE_STATES,
+        turns.move_tail,
+        turns.move_head,
+        _move_costs(streets, turns, by_time=optimize == "fastest"),
+        points=streets.position[np.append(turns.point, [0] * SPARE_STATES)],
+        geographic=True,
+    )
+    counts = Counts(
+        ways=len(np.unique(attributes.way)),
+        segments=len(attributes.way),
+        restrictions=len(extract.restrictions) - dropped,
+        missing_nodes=attributes.missing_nodes,
+        dropped_restrictions=dropped,
+    )
+    names = list(extract.names)
+    return RoadNetwork(streets, turns, index, graph, names, optimize, counts, attribution)
+
+
+def _move_costs(streets: Streets, turns: Turns, by_time: bool) -> Floats:
+    lanes = turns.move_lane
+    metres = streets.length[lanes // 2]
+    return metres / streets.speed[lanes] + turns.move_delay if by_time else metres

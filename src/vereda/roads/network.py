@@ -1,0 +1,98 @@
+"""A road network as arrays, which `build` makes, `saving` stores and the queries read.
+
+A *segment* is a stretch of one way between junctions; a barrier, a turning place and the end of a
+way count as junctions too. A *lane* is a segment in one direction: `2 * segment` follows the way's
+nodes, and `lane ^ 1` is the opposite lane. A *point* is a node of one segment.
+
+The graph that is searched is edge-based. A *state* is the end of a lane, with what the driver must
+remember there: how much of a restriction was just driven, and whether the trip has entered roads
+that it may not leave again. A *move* turns into a lane and drives to its end.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from vereda.graph.network import Network
+from vereda.roads.arrays import Flags, Floats, Ints
+
+LEAF_SIZE = 8
+OBJECTIVES = ("fastest", "shortest")
+SPARE_STATES = 2
+"""The graph ends with states that have no moves. See `Endpoints`."""
+
+
+class Streets(NamedTuple):
+    node: Ints  # by point: its OSM id
+    position: Floats  # by point: latitude, longitude
+    along: Floats  # by point: metres from the start of its segment
+    first_point: Ints  # by segment, and one more
+    length: Floats  # by segment: metres
+    name: Ints  # by segment: an index into the names
+    speed: Floats  # by lane: metres a second, or zero if it is closed
+    origin: Ints  # by lane: the junction that it leaves
+    delay: Floats  # by junction: seconds to pass it, or inf
+    first_exit: Ints  # by junction, and one more: its range of `exits`
+    exits: Ints  # the lanes, closed ones too, in order of origin
+
+
+class Turns(NamedTuple):
+    point: Ints  # by state: where it is
+    state_after: Ints  # by lane: the state at its end, for a trip that starts on it
+    state_after_entry: Ints  # by lane: the same, for a trip that starts at its junction
+    is_entrance: Flags  # by lane: it leads from a public junction into roads that lie deeper
+    first_move: Ints  # by state, and one more
+    move_tail: Ints
+    move_head: Ints
+    move_lane: Ints
+    move_delay: Floats  # by move: the seconds lost at its junction
+    move_is_arriving: Flags  # by move: the trip may not come out again
+    first_entry: Ints  # by lane, and one more: its range of `entries`
+    entries: Ints  # the moves, in order of lane
+
+
+class Setting(IntEnum):
+    """How a road lies, for one who stands near it."""
+
+    GROUND = 0
+    SEPARATED = 1  # a bridge or a motorway: one can be on it, but not get onto it from beside
+    TUNNEL = 2  # whoever is at that place is above it
+    FERRY = 3  # or a shuttle train: one gets on only at its ends
+
+
+class SnapIndex(NamedTuple):
+    """A piece runs from a point to the next. Box `i` holds boxes `2i` and `2i + 1`, and the
+    second half of the boxes are leaves, each around `LEAF_SIZE` pieces."""
+
+    vector: Floats  # by point
+    piece: Ints  # its first point, with neighbours close together
+    piece_segment: Ints
+    setting: Ints  # by segment
+    is_island: Flags  # by segment
+    reaches_main: Flags  # by segment: a trip from it can get to the main network
+    is_reached: Flags  # by segment: a trip from the main network can get to it
+    box: Floats  # lowest x, y, z, then highest
+
+
+class Counts(NamedTuple):
+    """What was read, and what an extract's clipped edges cost."""
+
+    ways: int
+    segments: int
+    restrictions: int
+    missing_nodes: int
+    dropped_restrictions: int
+
+
+class RoadNetwork(NamedTuple):
+    streets: Streets
+    turns: Turns
+    snap_index: SnapIndex
+    graph: Network
+    names: list[str]
+    optimize: str
+    counts: Counts
+    attribution: str
+
+    @property
+    def by_time(self) -> bool:
+        return self.optimize == "fastest"

@@ -1,0 +1,73 @@
+"""The roads within reach, and the area drawn round them."""
+
+import pytest
+import shapely
+
+import vereda
+from tests.roads.sketch import at
+from tests.roads.test_rules import near
+from vereda.roads.town import HARBOUR, HILLTOP
+
+
+def test_an_isochrone_ends_part_way_along_roads(sketch):
+    town = sketch({1: (0, 0), 2: (100, 0), 3: (400, 0), 4: (100, 300), 5: (100, -300)})
+    town.way(1, 2), town.way(2, 3), town.way(2, 4), town.way(5, 2, oneway="yes")
+    town.restrict("no_left_turn", 1, 2, 3)
+    isochrone = town.roads().isochrone(at(50), 200)
+    assert isochrone.length == near(100 + 150)
+    assert max(line[:, 1].max() for line in isochrone.lines) == pytest.approx(at(250).lon, abs=2e-7)
+    assert town.roads().isochrone(at(50), 0).area.area > 0
+
+
+@pytest.mark.parametrize("profile", ["car", "bike"])
+def test_an_isochrone_holds_the_nodes_that_routes_reach(profile):
+    roads = vereda.read_roads("town", profile)
+    limit = 0.7 * roads.find_path(HARBOUR, HILLTOP).cost
+    inside = {
+        tuple(p) for line in roads.isochrone(HARBOUR, limit).lines for p in line.round(7).tolist()
+    }
+    nodes = {roads.coordinates(node) for node in roads.network.streets.node}
+    reached = {node for node in nodes if roads.find_path(HARBOUR, node).cost <= limit}
+    assert 10 < len(reached) < len(nodes)
+    assert inside & nodes == reached
+
+
+def covers(isochrone, *points):
+    return [bool(shapely.intersects_xy(isochrone.area, *at(*point)[::-1])) for point in points]
+
+
+@pytest.fixture
+def ring_road(sketch):
+    town = sketch({1: (0, 0), 2: (300, 0), 3: (300, 300), 4: (0, 300)})
+    town.way(1, 2, 3, 4, 1, maxspeed="50")
+    return town
+
+
+def test_an_empty_block_is_filled(ring_road):
+    assert covers(ring_road.roads(optimize="fastest").isochrone(at(0), 60), (150, 150)) == [True]
+
+
+@pytest.mark.parametrize(("tags", "is_covered"), [({}, False), ({"tunnel": "yes"}, True)])
+def test_a_block_round_a_far_street_is_not(ring_road, tags, is_covered):
+    ring_road.points |= {5: at(100, 150), 6: at(200, 150), 7: at(3000, 150)}
+    ring_road.way(5, 6, **tags), ring_road.way(6, 7, 2, tunnel="yes")
+    isochrone = ring_road.roads(optimize="fastest").isochrone(at(0), 60)
+    assert covers(isochrone, (100, 150), (150, 150), (150, 180)) == [is_covered] * 3
+    assert covers(isochrone, (150, 0), (150, 30), (0, 150)) == [True] * 3
+
+
+def test_the_margin_stops_short_of_roads_out_of_reach(sketch):
+    town = sketch({1: (0, 0), 2: (2000, 0), 3: (2000, 20), 4: (0, 20)})
+    town.way(1, 2, 3, 4)
+    isochrone = town.roads().isochrone(at(0), 500)
+    assert covers(isochrone, (250, 0), (250, -35), (499, 0)) == [True] * 3
+    assert covers(isochrone, (250, 20), (250, 30), (510, 0)) == [False] * 3
+
+
+@pytest.mark.parametrize("limit", [20, 60, 100, 140])
+def test_the_area_holds_just_the_nodes_that_routes_reach(town, limit):
+    area = town.isochrone(HARBOUR, limit).area
+    assert area.is_valid
+    for lat, lon in town.network.streets.position.tolist():
+        cost = town.find_path(HARBOUR, (lat, lon)).cost
+        assert shapely.intersects_xy(area, lon, lat) == (cost <= limit) or abs(cost - limit) < 1
