@@ -1,14 +1,21 @@
 """What the suites share: their settings, the clock and the tables."""
 
+import json
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+
+Times = Mapping[str, float]
 
 console = Console(width=170, highlight=False, markup=False)
 
@@ -23,11 +30,34 @@ class Bench:
     warthog_jps: Path | None = None
     routingkit: Path | None = None
     chart: Path | None = None
+    baseline: Path | None = None
     targets: list[tuple[str, float, float]] = field(default_factory=list)
 
     def target(self, label: str, measured: float, at_least: float) -> None:
         """Record a ratio for the closing table."""
         self.targets.append((label, measured, at_least))
+
+    def ratio(
+        self, label: str, times: Iterable[Times], peer: str, ours: str, at_least: float
+    ) -> None:
+        """Record how many times as fast as `peer` `ours` is, as a geometric mean over inputs."""
+        self.target(label, geometric_mean(each[peer] / each[ours] for each in times), at_least)
+
+    def beside_baseline(self, measure: Callable[..., Times], *arguments: Any) -> Times:
+        """What `measure` gives, and what it gives with the baseline's Vereda in a new process."""
+        times = dict(measure(*arguments))
+        if self.baseline:
+            program = (
+                f"import json, sys; from {measure.__module__} import {measure.__name__} as measure;"
+                "print(json.dumps(measure(*json.load(sys.stdin))))"
+            )
+            printed = subprocess.check_output(
+                [sys.executable, "-c", program],
+                input=json.dumps(arguments).encode(),
+                env=os.environ | {"PYTHONPATH": str(self.baseline)},
+            )
+            times |= {f"{name}, baseline": time for name, time in json.loads(printed).items()}
+        return times
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -35,6 +65,12 @@ def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
     for row in rows:
         table.add_row(*(_cell(value) for value in row))
     console.print(f"\n## {title}", table)
+
+
+def show_times(title: str, inputs: Iterable[str], times: Sequence[Times], unit: float) -> None:
+    """A row for each contender, and a column for each input."""
+    rows = [[name, *(each[name] * unit for each in times)] for name in times[0]]
+    show(title, ["", *inputs, "Geometric mean"], [[*row, geometric_mean(row[1:])] for row in rows])
 
 
 def _cell(value: object) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import vereda
 from benchmarks import grid_peers, maps
 from benchmarks.chart import write_chart
-from benchmarks.harness import Bench, each, race, seconds, show
+from benchmarks.harness import Bench, each, race, seconds, show, show_times
 
 QUERIES = 200
 SLOW_STRIDE = 20  # the pure-Python peers, and Vereda beside them, take every twentieth query
@@ -22,25 +22,22 @@ def run(bench: Bench) -> None:
     slow = [_race_python(sample.every(SLOW_STRIDE)) for sample in samples]
     setup = [_race_set_up(sample) for sample in samples]
     names = [sample.name for sample in samples]
-    _show_times("Microseconds a query", names, fast, 1e6)
-    _show_times("Microseconds a query, on every twentieth query", names, slow, 1e6)
-    _show_times("Milliseconds to set up", names, setup, 1e3)
+    show_times("Microseconds a query", names, fast, 1e6)
+    show_times("Microseconds a query, on every twentieth query", names, slow, 1e6)
+    show_times("Milliseconds to set up", names, setup, 1e3)
 
-    def ratio(times, peer, ours):
-        return geometric_mean(each_map[peer] / each_map[ours] for each_map in times)
-
-    bench.target("astar / w9 A*", ratio(fast, "w9 A*", "astar"), 2)
-    bench.target("auto / w9 A*", ratio(fast, "w9 A*", "auto"), 50)
-    bench.target("prepared / w9 A*", ratio(fast, "w9 A*", "prepared"), 250)
-    bench.target("auto / pathfinding A*", ratio(slow, "pathfinding A*", "auto"), 1000)
-    bench.target("array to first answer / w9", ratio(setup, "w9 first answer", "first answer"), 1)
+    bench.ratio("astar / w9 A*", fast, "w9 A*", "astar", 2)
+    bench.ratio("auto / w9 A*", fast, "w9 A*", "auto", 50)
+    bench.ratio("prepared / w9 A*", fast, "w9 A*", "prepared", 250)
+    bench.ratio("auto / pathfinding A*", slow, "pathfinding A*", "auto", 1000)
+    bench.ratio("array to first answer / w9", setup, "w9 first answer", "first answer", 1)
     if bench.warthog:
-        bench.target("astar / Warthog A*", ratio(fast, "Warthog A*", "astar"), 2.5)
+        bench.ratio("astar / Warthog A*", fast, "Warthog A*", "astar", 2.5)
     if bench.warthog_jps:
         best = [{"best": min(t[f"Warthog {name}"] for name in WARTHOG_JUMPS), **t} for t in fast]
-        bench.target("auto, waypoints / Warthog's best", ratio(best, "best", "auto, waypoints"), 1)
+        bench.ratio("auto, waypoints / Warthog's best", best, "best", "auto, waypoints", 1)
         ours = "prepared, waypoints"
-        bench.target(f"{ours} / Warthog's best", ratio(best, "best", ours), 4)
+        bench.ratio(f"{ours} / Warthog's best", best, "best", ours, 4)
         bench.target("the same, on the worst map", min(t["best"] / t[ours] for t in best), 1)
     _show_preparing(bench, samples, fast, setup)
     if bench.chart:
@@ -114,11 +111,6 @@ def _check_lengths(finders, sample: maps.Sample) -> None:
     for name, find in finders.items():
         lengths = [grid_peers.length_of(find(*query)) for query in sample.queries]
         np.testing.assert_allclose(lengths, sample.lengths, rtol=1e-5, err_msg=name)
-
-
-def _show_times(title, names, times, unit) -> None:
-    rows = [[key, *(each_map[key] * unit for each_map in times)] for key in times[0]]
-    show(title, ["", *names, "Geometric mean"], [[*row, geometric_mean(row[1:])] for row in rows])
 
 
 def _show_preparing(bench, samples, fast, setup) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 import slidingpuzzle
 
 from benchmarks.harness import Bench, each, race, seconds, show
-from vereda.puzzle.budget import Budget
 from vereda.puzzle.database_cache import build_tables, file_of
+from vereda.puzzle.effort import Effort
 from vereda.puzzle.frame import Board, Frame
 from vereda.puzzle.patterns import layout_and_views
 from vereda.puzzle.puzzle import SlidingPuzzle
@@ -35,10 +35,10 @@ def _read_instances(bench: Bench) -> list[tuple[Board, int]]:
 def _databases(puzzle: SlidingPuzzle) -> None:
     layout, _ = layout_and_views(Frame(puzzle.rows, puzzle.cols, puzzle.goal))
     puzzle.prepare()
-    build_tables(layout_and_views(Frame(2, 2, (1, 2, 3, 0)))[0], Budget())  # compiles the builder
+    build_tables(layout_and_views(Frame(2, 2, (1, 2, 3, 0)))[0], Effort())  # compiles the builder
     row = [
         f"{puzzle.rows} x {puzzle.cols}",
-        seconds(lambda: build_tables(layout, Budget())),
+        seconds(lambda: build_tables(layout, Effort())),
         sum(layout.table_sizes) / 1e6,
         file_of(layout).stat().st_size / 1e6,
     ]

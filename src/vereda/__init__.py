@@ -8,13 +8,15 @@ from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
 from vereda.core.progress import watch_progress
 from vereda.core.result import Guarantee, Result, Status
+from vereda.core.search import Search
 from vereda.core.trace import Event, EventKind
 
 if TYPE_CHECKING:
     from vereda.algorithms.api import anytime, find_path, search
-    from vereda.algorithms.dstar import DStar
-    from vereda.algorithms.dstar_lite import DStarLite
     from vereda.algorithms.heuristic_check import check_heuristic
+    from vereda.algorithms.replanning.dstar import DStar
+    from vereda.algorithms.replanning.dstar_lite import DStarLite
+    from vereda.core.problem import Problem
     from vereda.formats.geojson_writer import write_geojson
     from vereda.formats.gpx import write_gpx
     from vereda.formats.graphs import read_graph
@@ -25,11 +27,15 @@ if TYPE_CHECKING:
     from vereda.formats.tiled import tiled_cells
     from vereda.graph.graph import Graph
     from vereda.graph.networkx_api import astar_path, astar_path_length
-    from vereda.grid.frame import WorldFrame
+    from vereda.grid.fields import FlowField
     from vereda.grid.grid import Grid
+    from vereda.grid.map.frame import WorldFrame
+    from vereda.grid.obstacles import Obstacle
+    from vereda.grid.replanner import Replanner
     from vereda.grid.result import GridResult
     from vereda.grid.warm_up import warm_up
     from vereda.puzzle.puzzle import SlidingPuzzle
+    from vereda.puzzle.result import PuzzleResult
     from vereda.render.plot import plot
     from vereda.roads.build.profile import Profile
     from vereda.roads.isochrone import Isochrone
@@ -43,6 +49,7 @@ __all__ = [
     "DStarLite",
     "Event",
     "EventKind",
+    "FlowField",
     "Graph",
     "Grid",
     "GridResult",
@@ -50,10 +57,15 @@ __all__ = [
     "InputError",
     "Isochrone",
     "LatLon",
+    "Obstacle",
+    "Problem",
     "Profile",
+    "PuzzleResult",
+    "Replanner",
     "Result",
     "Roads",
     "Route",
+    "Search",
     "SlidingPuzzle",
     "Status",
     "WorldFrame",
@@ -76,15 +88,20 @@ __all__ = [
     "write_gpx",
 ]
 
-# Imported on first use, because NumPy and Numba take most of a second to load.
+# Imported on first use, so that a program loads only what it needs.
 _HOMES = {
     "find_path": "algorithms.api",
     "search": "algorithms.api",
     "anytime": "algorithms.api",
     "check_heuristic": "algorithms.heuristic_check",
-    "DStar": "algorithms.dstar",
-    "DStarLite": "algorithms.dstar_lite",
+    "DStar": "algorithms.replanning.dstar",
+    "DStarLite": "algorithms.replanning.dstar_lite",
+    "Problem": "core.problem",
     "Grid": "grid.grid",
+    "FlowField": "grid.fields",
+    "Obstacle": "grid.obstacles",
+    "Replanner": "grid.replanner",
+    "PuzzleResult": "puzzle.result",
     "warm_up": "grid.warm_up",
     "Graph": "graph.graph",
     "astar_path": "graph.networkx_api",
@@ -96,7 +113,7 @@ _HOMES = {
     "write_geojson": "formats.geojson_writer",
     "write_gpx": "formats.gpx",
     "GridResult": "grid.result",
-    "WorldFrame": "grid.frame",
+    "WorldFrame": "grid.map.frame",
     "SlidingPuzzle": "puzzle.puzzle",
     "read_grid": "formats.grids",
     "read_graph": "formats.graphs",

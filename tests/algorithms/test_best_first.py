@@ -9,7 +9,7 @@ import pytest
 
 import vereda
 from tests.algorithms.spaces import EXACT, GENERAL, RandomCase, Space, grid_steps, needs, octile
-from vereda.algorithms.fibonacci_heap import FibonacciHeap
+from vereda.algorithms.queues.fibonacci_heap import FibonacciHeap
 from vereda.core.problem import Problem
 
 DIAMOND = Space({("S", "A"): 1, ("S", "B"): 4, ("A", "B"): 1, ("B", "G"): 4})
@@ -119,10 +119,19 @@ def test_an_infinite_cost_is_no_step(algorithm):
     assert result.status == "unreachable"
 
 
-@pytest.mark.parametrize("kind", [np.uint8, np.float16, np.float32, Fraction, Decimal])
-def test_costs_of_any_number_type_add_up_as_floats(kind):
+@pytest.mark.parametrize(
+    ("kind", "total"),
+    [
+        (np.uint8, int),
+        (np.float16, float),
+        (np.float32, float),
+        (Fraction, Fraction),
+        (Decimal, float),
+    ],
+)
+def test_costs_of_any_number_type_add_up_without_overflow(kind, total):
     result = vereda.find_path(0, 500, lambda n: [(n + 1, kind(201))], heuristic=lambda n: kind(0))
-    assert (result.cost, type(result.cost)) == (100_500, float)
+    assert (result.cost, type(result.cost)) == (100_500, total)
 
 
 @exact
@@ -187,11 +196,12 @@ def test_a_long_path_meets_no_recursion_limit(algorithm):
 
 def test_long_searches_report_progress(monkeypatch):
     monkeypatch.setattr("vereda.algorithms.search.EXPANSIONS_PER_REPORT", 10)
+    monkeypatch.setattr("vereda.algorithms.search._FIRST_SLICE", 3)
     heard = []
     with vereda.watch_progress(lambda task, done, total: heard.append((done, total))):
         vereda.find_path(0, 5, lambda n: [(n + 1, 1)])
         vereda.find_path(0, 24, lambda n: [(n + 1, 1)])
-    assert heard == [(10, None), (20, None), (25, 25)]
+    assert heard == [(13, None), (23, None), (25, 25)]
 
 
 @pytest.mark.parametrize("costs", ["whole", "zeros", "real", "rounded ties"])

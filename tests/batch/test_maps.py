@@ -13,7 +13,7 @@ from distributed import LocalCluster
 
 from tests.graph.samples import lattice_edges, outcome
 from vereda import Graph, Grid, InputError, open_saved, watch_progress
-from vereda.batch import jobs
+from vereda.batch import run
 from vereda.batch.cluster import connect
 
 SIDE = 30
@@ -72,7 +72,7 @@ def test_a_bad_pair_is_named_and_the_cluster_left_clean(graph, client):
 
 
 class Arrival:
-    """Leaves a file named after each process that unpickles it."""
+    """A node's name, which leaves a file named after each process that unpickles it."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -83,8 +83,7 @@ class Arrival:
 
 
 def test_the_map_goes_to_each_worker_once(client, tmp_path):
-    graph = Graph.from_edges(lattice_edges(SIDE))
-    graph.arrival = Arrival(tmp_path)
+    graph = Graph.from_edges(lattice_edges(SIDE), nodes=[Arrival(tmp_path)])
     graph.cost_matrix(NODES, NODES[:5], client=client)
     arrivals = Counter(int(file.name.split()[0]) for file in tmp_path.iterdir())
     assert arrivals == dict.fromkeys(client.run(os.getpid).values(), 1)
@@ -99,7 +98,7 @@ def test_an_edited_grid_is_never_stale(client):
 
 
 def test_a_matrix_survives_a_killed_worker(graph, client, monkeypatch):
-    monkeypatch.setattr(jobs, "_SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr(run, "_SECONDS_BEFORE_PROGRESS", 0)
     sources = NODES * 4
     victims = [next(iter(client.run(os.getpid).values()))]
 

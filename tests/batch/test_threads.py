@@ -1,3 +1,4 @@
+import itertools
 import signal
 import threading
 import time
@@ -5,29 +6,24 @@ import time
 import numpy as np
 import pytest
 
-from vereda import InputError, watch_progress
-from vereda.batch import jobs
-from vereda.batch.space import BatchSpace
+from vereda import Graph, InputError, watch_progress
+from vereda.batch import run
 
 
-class Line(BatchSpace):
+class Line(Graph):
     """Numbers on a line, with a hook that runs in each query."""
 
     def __init__(self, hook=lambda start: None):
+        graph = Graph.from_edges(itertools.pairwise(range(1000)), directed=False)
+        super().__init__(graph._planner, graph._names)
         self.hook = hook
-        self.target_passes = 0
 
-    def find_path(self, start, goal, **options):
-        self.hook(start)
-        if start < 0:
-            raise InputError(f"{start} is off the line.")
-        return start, goal, options
-
-    def _matrix_rows(self, targets):
-        self.target_passes += 1
-        return lambda sources: np.array(
-            [[self.find_path(source, 0)[0] - target for target in targets] for source in sources]
-        )
+    def _find_each(self, pairs, options):
+        for start, _ in pairs:
+            self.hook(start)
+            if start < 0:
+                raise InputError(f"start {start} is not in the graph.")
+        return [(start, goal, options) for start, goal in pairs]
 
 
 def pairs(count):
@@ -43,9 +39,8 @@ def test_answers_keep_their_order(workers, count):
 
     matrix = line.cost_matrix(range(count), np.array([3, 1, 3]), workers=workers)
     np.testing.assert_array_equal(
-        matrix, np.subtract.outer(np.arange(count), [3.0, 1, 3]), strict=True
+        matrix, abs(np.subtract.outer(np.arange(count), [3.0, 1, 3])), strict=True
     )
-    assert line.target_passes == min(count, 1)
 
 
 def test_workers_run_at_the_same_time():
@@ -84,7 +79,7 @@ def test_a_listener_hears_one_search_at_a_time():
 @pytest.mark.parametrize("first_bad", [0, 1, 437, 999])
 def test_the_first_bad_item_is_named(workers, first_bad):
     starts = [number if number < first_bad else -1 - number for number in range(1000)]
-    message = rf"\[{first_bad}\]: {-1 - first_bad} is off the line"
+    message = rf"\[{first_bad}\]: \w+ {-1 - first_bad} is not in the graph"
     with pytest.raises(InputError, match="pairs" + message):
         Line().find_paths([(start, 0) for start in starts], workers=workers)
     with pytest.raises(InputError, match="sources" + message):
@@ -111,7 +106,7 @@ def test_bad_arguments(call, message):
 
 
 def test_progress_rises_to_the_total(monkeypatch):
-    monkeypatch.setattr(jobs, "_SECONDS_BEFORE_PROGRESS", 0)
+    monkeypatch.setattr(run, "_SECONDS_BEFORE_PROGRESS", 0)
     heard = []
     with watch_progress(lambda task, done, total: heard.append((done, total))):
         Line(lambda start: time.sleep(0.0005)).find_paths(pairs(200), workers=2)

@@ -9,11 +9,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 import vereda
-from vereda.core.options import SearchOptions
-from vereda.graph import network as network_module
-from vereda.graph.contraction import Limits
-from vereda.graph.network import Network
-from vereda.grid import subgoal_index
+from vereda.graph.hierarchy.contraction import Limits
+from vereda.graph.network.algorithms import NetworkOptions
+from vereda.graph.network.search import NetworkSearch
 
 CORES = {
     "none": Limits(0, 1000, 10**9),
@@ -21,19 +19,18 @@ CORES = {
     "steered": Limits(0, 2.5, 10**9),
     "out of work": Limits(0, 1000, 1),
 }
-UNPREPARED = [SearchOptions(name) for name in ("astar", "dijkstra", "bidirectional")] + [
-    SearchOptions(heuristic="landmarks"),
-    SearchOptions("bidirectional", queue="fibonacci"),
+OPTIONS = [{"algorithm": name} for name in ("auto", "astar", "dijkstra", "bidirectional")] + [
+    {"heuristic": "landmarks"}
 ]
 
 
 @pytest.fixture(params=CORES)
 def core(request, monkeypatch):
-    for module in (network_module, subgoal_index):
-        monkeypatch.setattr(module, "Limits", lambda *_: CORES[request.param])
+    for module in ("graph.hierarchy.contraction", "grid.index.subgoal_index"):
+        monkeypatch.setattr(f"vereda.{module}.Limits", lambda *_: CORES[request.param])
 
 
-def random_network(rng):
+def random_graph(rng):
     count = int(rng.integers(2, 60))
     tails, heads = rng.integers(count, size=(2, rng.integers(4 * count)))
     costs = rng.integers(5, size=len(tails)) * (rng.random(len(tails)) if rng.integers(2) else 1.0)
@@ -44,24 +41,27 @@ def random_network(rng):
         arcs[tail, head] = min(cost, arcs.get((tail, head), np.inf))
     ends = np.array(list(arcs), int).reshape(-1, 2).T
     truth = dijkstra(csr_array((list(arcs.values()), tuple(ends)), (count, count), float))
-    return Network.from_arcs(count, tails, heads, costs, rng.random((count, 2))), arcs, truth
+    edges = zip(tails.tolist(), heads.tolist(), costs.tolist(), strict=True)
+    points = dict(enumerate(rng.random((count, 2)).tolist()))
+    return vereda.Graph.from_edges(edges, nodes=range(count), coordinates=points), arcs, truth
 
 
 @pytest.mark.usefixtures("core")
 def test_graphs():
     rng = np.random.default_rng(0)
     for _ in range(40):
-        network, arcs, truth = random_network(rng)
-        network.prepare()
-        network, nodes = pickle.loads(pickle.dumps(network)), range(len(truth))
-        assert network.cost_matrix(nodes, nodes) == pytest.approx(truth)
+        graph, arcs, truth = random_graph(rng)
+        graph, nodes = pickle.loads(pickle.dumps(graph.prepare())), range(len(truth))
+        ids = [graph.nodes.index(node) for node in nodes]
+        assert graph.cost_matrix(nodes, nodes) == pytest.approx(truth)
         for a, b, c, d in rng.integers(len(truth), size=(5, 4)).tolist():
             for sources, targets in (({a: 0.0}, {b: 0.0}), ({a: 1.0, c: 0.5}, {b: 2.0, d: 0.25})):
                 best = min(sources[s] + truth[s, t] + targets[t] for s in sources for t in targets)
-                for options in (None, *UNPREPARED):
-                    result = network.find_path(sources, targets, options)
+                ends = [{ids[n]: cost for n, cost in side.items()} for side in (sources, targets)]
+                for options in OPTIONS:
+                    result = NetworkSearch(graph._planner, *ends, NetworkOptions(options)).run()
                     assert result.cost == pytest.approx(best)
-                    if path := result.path:
+                    if path := [ids.index(node) for node in result.path]:
                         along = sum(arcs[arc] for arc in itertools.pairwise(path))
                         assert sources[path[0]] + along + targets[path[-1]] == pytest.approx(best)
                         assert len(set(path)) == len(path)
@@ -73,7 +73,7 @@ def test_grids(clutter):
     rng = np.random.default_rng(1)
     walls = rng.random((70, 300)) < clutter
     grid = vereda.Grid.from_walls(walls).prepare()
-    grid._layout.index.answers_queries = True
+    grid._planner.index.answers_queries = True
     grid = pickle.loads(pickle.dumps(grid))
     starts, goals = rng.choice(np.argwhere(~walls), (2, 60)).tolist()
     truth = np.array(

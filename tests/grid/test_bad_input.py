@@ -93,6 +93,9 @@ def test_masked_cells_are_walls(make, hidden):
 def test_the_grid_never_aliases_an_array():
     costs = np.array([[1.0, 2.0, 1.0]])
     grid = Grid.from_costs(costs)
-    costs[0, 1] = grid.costs[0, 1] = math.inf
+    costs[0, 1] = math.inf
+    for array in (grid.costs, grid.walls):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0, 1] = 1
     grid.update({(0, 0): 5})
     assert (grid.find_path((0, 0), (0, 2)).cost, costs[0, 0]) == (3, 1)

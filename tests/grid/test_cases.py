@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from vereda import XY, Grid, InputError
-from vereda.grid.frame import WorldFrame
+from vereda.grid.map.frame import WorldFrame
 
 
 def drawn(rows, moves=4, **rules):

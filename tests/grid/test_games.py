@@ -10,7 +10,7 @@ from skimage.graph import MCP_Geometric
 
 from tests.grid.reference import Model, random_costs, random_model
 from vereda import XY, Grid, InputError
-from vereda.grid.frame import WorldFrame
+from vereda.grid.map.frame import WorldFrame
 
 
 def gap(model, cell, other):

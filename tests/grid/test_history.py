@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from vereda import Grid, InputError
+from vereda.kernels.search.workspace import LAST_STAMP, STAMP_STEP
 
 
 @pytest.mark.parametrize("goal", [(5, 25), (5, 14)], ids=["cut off", "a wall"])
@@ -55,10 +56,9 @@ def test_thin_walls_wait_for_whatever_still_steers_a_large_unit(follow):
 def test_an_abandoned_search_leaves_no_path_behind():
     grid = Grid.from_walls(np.zeros((50, 50)))
     assert grid.find_path((0, 0), (0, 9)).cost == 9
-    exits = [divmod(cell, 50) for cell in range(1, 2100)]
-    grid._layout.set_portals({(53, grid._layout.index_of(cell)): 1.0 for cell in exits})
+    for cell in range(100, 2100):
+        grid.add_portal((0, 0), divmod(cell, 50), 1.0)
     assert grid.find_path((0, 0), (0, 9), max_expansions=0).status == "stopped"
-    grid._layout.set_portals(dict.fromkeys(grid._layout.portals, math.inf))
     assert grid.find_path((0, 7), (0, 9)).path.tolist() == [[0, 7], [0, 8], [0, 9]]
 
 
@@ -69,5 +69,14 @@ def test_batches_bring_back_the_skips_after_a_change_and_keep_their_paths():
     grid.update({(40, 40): math.inf})
     pairs = rng.choice(np.argwhere(~grid.walls), (300, 2))
     before, after = (grid.find_paths(pairs, workers=1) for _ in range(2))
-    assert grid._layout.jump_table.expansions_before_skips == math.inf
+    assert grid._planner.tables.credit == math.inf
     assert all(np.array_equal(a.path, b.path) for a, b in zip(before, after, strict=True))
+
+
+def test_stamps_wrap_round_safely():
+    grid = Grid.from_text("....\n.##.\n....", moves=4)
+    workspace = grid._planner.pool().borrow()
+    workspace.tree.front["stamp"] = LAST_STAMP - 2 * STAMP_STEP
+    grid._planner.pool().give_back(workspace)
+    assert [grid.find_path((0, 0), (2, 3)).cost for _ in range(5)] == [5] * 5
+    assert workspace.tree.front["stamp"] == 3 * STAMP_STEP

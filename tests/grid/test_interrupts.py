@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from vereda import Grid
-from vereda.grid.moves import Moves
+from vereda.grid.map.moves import Moves
 
 WALL = [(row, 4) for row in range(9)]
 

@@ -7,7 +7,7 @@ import pytest
 
 import vereda
 from tests.grid.reference import STEP_COSTS, Model, random_costs, random_model
-from vereda.grid.heuristics import HEURISTICS
+from vereda.grid.search.distances import HEURISTICS
 
 EXACT = [{}, {"queue": "fibonacci"}, {"algorithm": "bidirectional", "queue": "fibonacci"}] + [
     {"algorithm": name} for name in ("astar", "dijkstra", "bidirectional")
@@ -69,7 +69,8 @@ def test_jps_and_the_hierarchy_on_uniform_maps(seed):
             random_costs(rng, tuple(rng.integers(2, 26, 2)), [1.5]), {"step_costs": steps}
         )
         plain, prepared, truth = model.grid(), model.grid().prepare(), model.distances()
-        prepared._layout.index.answers_queries = True
+        prepared._planner.index.answers_queries = True
+        prepared._planner.plans.clear()
         starts, goals = ([model.pick(rng) for _ in range(40)] for _ in range(2))
         for start, goal in zip(starts, goals, strict=True):
             for grid, algorithm in ((plain, "jps"), (prepared, "hierarchy")):
@@ -91,7 +92,8 @@ def test_jumps_longer_than_the_table_holds(seed):
             col : col + rng.choice([1, 3, 300]) // (seed % 2 + 1),
         ] = True
     grid, prepared = vereda.Grid.from_walls(walls), vereda.Grid.from_walls(walls).prepare()
-    prepared._layout.index.answers_queries = True
+    prepared._planner.index.answers_queries = True
+    prepared._planner.plans.clear()
     cells = np.argwhere(~walls)
     for goal in cells[rng.integers(len(cells), size=3)]:
         truth = grid.distance_field(goal)

@@ -9,7 +9,7 @@ import pytest
 import vereda
 from tests.grid.reference import random_model
 from vereda import Grid, InputError
-from vereda.grid.heuristics import HEURISTICS
+from vereda.grid.search.distances import HEURISTICS
 
 
 def cluttered(side=150):

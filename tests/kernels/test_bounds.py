@@ -1,13 +1,20 @@
-import os
-
 import numpy as np
 import pytest
 
-from vereda.kernels.best_first import trace_back
-from vereda.kernels.workspace import NODE
+from vereda.kernels import kernel
+from vereda.kernels.compile.fingerprint import CHECKS_BOUNDS
 
 
-@pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="NUMBA_BOUNDSCHECK is not set")
+def element(array, index):
+    return array[index]
+
+
+@kernel
+def overrun(array):
+    return element(array, len(array))
+
+
+@pytest.mark.skipif(not CHECKS_BOUNDS, reason="NUMBA_BOUNDSCHECK is not set")
 def test_bounds_checks_are_really_on():
     with pytest.raises(IndexError):
-        trace_back(np.zeros(3, NODE), 3, np.empty(4, np.int64))
+        overrun(np.zeros(3))

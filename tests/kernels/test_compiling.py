@@ -1,108 +1,124 @@
-"""What is compiled, when, and that nothing stale or unchecked runs."""
+"""What is compiled, when, and that nothing stale, damaged or unchecked runs."""
 
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 from typing import NamedTuple
 
-import numba
+import numpy as np
+import pytest
 
-import vereda
-from vereda.kernels.jit import inline_methods
-from vereda.kernels.workspace import LAST_STAMP, STAMP_STEP
+from vereda.kernels import kernel
 
-WATCHED = """
-import numpy as np, vereda
-tasks = []
-with vereda.watch_progress(lambda task, *_: tasks.append(task)):
-    from vereda.grid.paths import cells_between
-    path = cells_between(np.array([[0, 0], [0, 2]]))
-print(len(path), bool(tasks))
+OWN_CODE = """
+import sys
+from typing import NamedTuple
+from helpers import scaled
+from vereda.kernels import kernel
+
+class Shift(NamedTuple):
+    by: int
+
+    def of(self, number):
+        return number + self.by
+
+@kernel
+def work(shift, number):
+    return scaled(shift.of(number))
+
+print(work(Shift(1), 2), "numba" in sys.modules)
 """
 
 
-def python(code, **environment):
-    command = [sys.executable, "-c", code]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.split()
+@pytest.fixture
+def run(tmp_path):
+    """Runs the caller's own kernel in a new process. Gives its answer, and whether it compiled."""
+    (tmp_path / "main.py").write_text(OWN_CODE)
+    (tmp_path / "helpers.py").write_text("FACTOR = 10\ndef scaled(x): return FACTOR * x\n")
+
+    def run(**settings):
+        settings = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), **settings}
+        command = [sys.executable, "-B", tmp_path / "main.py"]
+        done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        answer, compiled = done.stdout.split()
+        return int(answer), compiled == "True"
+
+    return run
 
 
-def test_importing_and_help_leave_numba_alone():
-    code = (
-        "import sys, vereda, vereda.cli.app as cli\n"
-        "cli.app(['--help'], standalone_mode=False)\n"
-        "print('numba' in sys.modules)"
-    )
-    assert python(code)[-1] == "False"
+def replace(file, old, new):
+    file.write_text(file.read_text().replace(old, new))
 
 
-def test_the_cache_is_outside_the_install_and_never_stale(tmp_path):
-    copy, cache = tmp_path / "install" / "vereda", tmp_path / "cache"
-    shutil.copytree(
-        Path(vereda.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
-    )
-    files = set(copy.rglob("*"))
-    settings = {
-        "PYTHONPATH": str(copy.parent),
-        "NUMBA_CACHE_DIR": str(cache),
-        "PYTHONDONTWRITEBYTECODE": "1",
-    }
-    assert python(WATCHED, **settings) == ["3", "True"]
-    assert python(WATCHED, **settings) == ["3", "False"]
-    assert set(copy.rglob("*")) == files
-
-    for file in cache.rglob("*.nb?"):
-        file.write_bytes(file.read_bytes()[:40])
-    assert python(WATCHED, **settings) == ["3", "True"]
-    assert python(WATCHED, **settings) == ["3", "False"]
-
-    helper = copy / "kernels" / "arrays.py"  # not the file that defines the kernel
-    helper.write_text(helper.read_text() + "\n")
-    assert python(WATCHED, **settings) == ["3", "True"]
-
-    settings["NUMBA_CACHE_DIR"] = str(helper / "no folder can be here")
-    assert python(WATCHED, **settings) == ["3", "True"]
+def test_an_edit_to_anything_that_a_kernel_uses_compiles_it_again(run, tmp_path):
+    assert (run(), run()) == ((30, True), (30, False))
+    replace(tmp_path / "helpers.py", "FACTOR = 10", "# A comment.\nFACTOR = 10")
+    assert run() == (30, False)
+    replace(tmp_path / "helpers.py", "10", "20")
+    assert run() == (60, True)
+    replace(tmp_path / "helpers.py", "*", "+")
+    assert run() == (23, True)
+    replace(tmp_path / "main.py", "number + self.by", "number - self.by")
+    assert run() == (21, True)
 
 
-def test_a_game_loads_nothing_after_warming_up():
-    code = """
-import vereda
-from vereda.kernels import cache
-vereda.warm_up()
-cache._Cache.load_overload = lambda self, *_: print(self._name)
-for rules in ({}, {"moves": 4}, {"stagger": "odd_rows"}):
-    grid = vereda.Grid.from_text("S....\\n...#.\\n..G..\\n.....", **rules)
-    for options in ({}, {"algorithm": "astar"}, {"tolerance": 1}, {"weight": 2}):
-        grid.find_path(**options).path
-    grid.find_path(goal=(1, 3), closest=True)
-    grid.update({(0, 1): 3})
-    grid.search().run()
-"""
-    assert python(code) == []
+@pytest.mark.parametrize(
+    "damage",
+    [lambda code: code[:40], lambda code: code[:200] + bytes([code[200] ^ 1]) + code[201:]],
+    ids=["cut short", "one bit"],
+)
+def test_damaged_code_is_compiled_again(run, tmp_path, damage):
+    run()
+    (file,) = (tmp_path / "cache").rglob("*.kernel")
+    file.write_bytes(damage(file.read_bytes()))
+    assert (run(), run()) == ((30, True), (30, False))
 
 
-def test_stamps_wrap_round_safely():
-    grid = vereda.Grid.from_text("....\n.##.\n....", moves=4)
-    workspace = grid._layout.workspaces.borrow()
-    workspace.memory.tally["stamp"] = LAST_STAMP - 2 * STAMP_STEP
-    grid._layout.workspaces.give_back(workspace)
-    assert [grid.find_path((0, 0), (2, 3)).cost for _ in range(5)] == [5] * 5
-    assert workspace.memory.tally["stamp"] == 3 * STAMP_STEP
+def test_it_runs_with_nowhere_to_write(run, tmp_path):
+    assert run(NUMBA_CACHE_DIR=str(tmp_path / "main.py" / "no folder")) == (30, True)
+
+
+def test_it_runs_with_numba_turned_off(run):
+    assert run(NUMBA_DISABLE_JIT="1") == (30, True)
+
+
+@kernel
+def total(values, factor: float):
+    answer = 0.0
+    for value in values:
+        answer += factor * value
+    return answer
+
+
+def test_each_type_of_argument_gets_its_own_code():
+    for _ in range(2):
+        for kind in (np.float64, np.uint8, np.float32):
+            assert total(np.array([1, 2, 3], kind), 2) == 12
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(np.arange(6.0)[::2], 1), ([1.0], 1), (np.ones(2),), (np.ones(2), "1"), (None, 1)],
+    ids=["strided", "a list", "too few", "text", "None"],
+)
+def test_arguments_that_native_code_would_misread_are_refused(arguments):
+    total(np.ones(2), 1)
+    with pytest.raises(TypeError):
+        total(*arguments)
+
+
+class WithMethod(NamedTuple):
+    value: int
+
+    def doubled(self):
+        return 2 * self.value
+
+
+class WithField(NamedTuple):
+    doubled: int
 
 
 def test_a_method_does_not_hide_another_tuples_field():
-    @inline_methods
-    class WithMethod(NamedTuple):
-        value: int
-
-        def doubled(self):
-            return 2 * self.value
-
-    class WithField(NamedTuple):
-        doubled: int
-
-    add = numba.njit(lambda one, other: one.doubled() + other.doubled)
+    add = kernel(lambda one, other: one.doubled() + other.doubled)
     assert add(WithMethod(3), WithField(1)) == 7

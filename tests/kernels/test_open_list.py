@@ -1,13 +1,13 @@
 import heapq
 
-import numba
 import numpy as np
 import pytest
 
-from vereda.kernels import open_list
+from vereda.kernels import kernel
+from vereda.kernels.search import open_list
 
 
-@numba.njit
+@kernel
 def play(queue, key_span, rises, popped):
     """Each NaN pops. Each other value pushes the last popped key plus itself."""
     open_list.clear(queue, key_span)

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import vereda
-from vereda.graph.contraction import Limits
+from vereda.graph.hierarchy.contraction import Limits
 from vereda.storage.container import VERSION
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -47,7 +47,7 @@ def number(cell):
 def with_a_steered_core(space):
     """Only large, tangled maps get one by themselves, so contraction is stopped early."""
     early = Limits(core_size=0, mean_degree=40, arcs_scanned=3000)
-    with mock.patch("vereda.graph.network.Limits", return_value=early):
+    with mock.patch("vereda.graph.hierarchy.contraction.Limits", return_value=early):
         return space.prepare()
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from vereda.algorithms.best_first import BestFirst
-from vereda.algorithms.node import STATE, G, H, Node
-from vereda.algorithms.open_list import open_list
+from vereda.algorithms.node import F, G, H, Node
+from vereda.algorithms.queues.open_list import open_list
 from vereda.algorithms.rounding import slack
 from vereda.algorithms.search import Loop
 from vereda.core.result import Result
@@ -27,7 +27,7 @@ class Anytime(BestFirst):
         result = self.run()
         yield result
         while result and not self._is_proven:
-            self.result, self._running = None, self._improve()
+            self._result, self._running = None, self._improve()
             if result := self.run():
                 yield result
 
@@ -44,20 +44,18 @@ class Anytime(BestFirst):
         if self._goal is None:
             return None
         cost = self._goal[G]
-        self._cost_limit = math.nextafter(cost - slack(cost), -math.inf)
+        self._cost_limit = math.nextafter(cost - slack(float(cost)), -math.inf)
         hopeful, floor = [], cost
         for node in self._open_nodes():
-            if self._is_hopeless(node[G], node[H]):
-                self._closed.add(node[STATE])
-            else:
+            if not self._is_hopeless(node[G], node[H]):
                 hopeful.append(node)
                 floor = min(floor, self._least_cost(node[G], node[H]))
         self._bound = min(self._bound, cost / floor if floor else math.inf) if hopeful else 1.0
         self._is_proven = self._bound == 1
 
         self._weight = (1 + min(self._weight, self._bound)) / 2
-        self._open = open_list(self.options.queue)
-        for _, g, h, state, parent in reversed(hopeful):
-            self._best[state] = (g + self._weight * h, g, h, state, parent)
-            self._open.push(self._best[state])
+        self._open = queue, push, _pop = open_list(self.options.queue)
+        for order, (_, g, h, state, parent) in enumerate(hopeful):
+            self._best[state] = node = (g + self._weight * h, g, h, state, parent)
+            push(queue, (node[F], order, node))
         return self._goal

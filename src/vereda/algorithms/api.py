@@ -1,7 +1,6 @@
 """Search over any state space: `find_path`, `search` and `anytime`."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import replace
 from typing import Any, Unpack
 
 from vereda.algorithms.anytime import DEFAULT_WEIGHT, Anytime
@@ -9,19 +8,21 @@ from vereda.algorithms.arguments import as_problem
 from vereda.algorithms.best_first import BestFirst
 from vereda.algorithms.bidirectional import Bidirectional
 from vereda.algorithms.breadth_first import BreadthFirst
+from vereda.algorithms.greedy import Greedy
 from vereda.algorithms.ida import IterativeDeepening
-from vereda.algorithms.search import Search
+from vereda.algorithms.search import PythonSearch
 from vereda.algorithms.sma import MemoryBounded
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.errors import InputError
 from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.problem import Problem, Successors
 from vereda.core.result import Result
+from vereda.core.search import Search
 
-SEARCHES: dict[str, type[Search]] = {
+SEARCHES: dict[str, type[PythonSearch]] = {
     "astar": BestFirst,
     "dijkstra": BestFirst,
-    "greedy": BestFirst,
+    "greedy": Greedy,
     "bfs": BreadthFirst,
     "bidirectional": Bidirectional,
     "ida": IterativeDeepening,
@@ -46,11 +47,12 @@ def find_path(
         successors: `successors(state)` yields `(next state, cost)`. Costs are 0 or more.
         is_goal: `is_goal(state)` says whether the search may end there.
         predecessors: yields `(previous state, cost)`, for bidirectional search.
-        keywords: `algorithm`, `heuristic`, `weight`, the budgets and the rest of `SearchOptions`.
+        keywords: `algorithm`, `heuristic`, `weight`, the budgets and the rest of `SearchKeywords`.
     """
-    return search(
-        start, goal, successors, is_goal=is_goal, predecessors=predecessors, **keywords
-    ).run()
+    options = SearchOptions(keywords)
+    return solve(
+        as_problem(start, goal, successors, is_goal, predecessors, options.heuristic), options
+    )
 
 
 def search(
@@ -63,10 +65,8 @@ def search(
     **keywords: Unpack[SearchKeywords],
 ) -> Search:
     """The search that `find_path` would run, paused before its first expansion."""
-    options = SearchOptions(**keywords)
+    options = SearchOptions(keywords)
     problem = as_problem(start, goal, successors, is_goal, predecessors, options.heuristic)
-    if options.reverse_heuristic is not None:
-        problem = replace(problem, reverse_heuristic=options.reverse_heuristic)
     return start_search(problem, options)
 
 
@@ -91,38 +91,28 @@ def anytime(
     keywords["algorithm"] = "astar"
     if keywords.get("weight") is None:
         keywords["weight"] = DEFAULT_WEIGHT
-    options = SearchOptions(**keywords)
+    options = SearchOptions(keywords)
     problem = as_problem(start, goal, successors, is_goal, None, options.heuristic)
-    return Anytime(*_fit(problem, options)).results()
+    return Anytime(problem, options, "astar").results()
 
 
 def solve(problem: Problem, options: SearchOptions) -> Result:
     """Run a domain's problem. The domain has turned `options.heuristic` into the problem's own."""
-    return start_search(problem, options).run()
+    result: Result = start_search(problem, options).run()
+    return result
 
 
-def start_search(problem: Problem, options: SearchOptions) -> Search:
-    problem, options = _fit(problem, options)
-    return SEARCHES[options.algorithm](problem, options)
-
-
-def _fit(problem: Problem, options: SearchOptions) -> tuple[Problem, SearchOptions]:
-    """Settle the algorithm, and leave the problem just the heuristics that it will use."""
-    if options.algorithm == "auto":
-        options = replace(options, algorithm="dijkstra" if problem.heuristic is None else "astar")
-    algorithm = CATALOGUE[options.algorithm]
-    if algorithm.grid_only:
+def start_search(problem: Problem, options: SearchOptions) -> PythonSearch:
+    algorithm = options.algorithm
+    if algorithm == "auto":
+        algorithm = "dijkstra" if problem.heuristic is None else "astar"
+    if algorithm not in SEARCHES:
         raise InputError(
-            f"algorithm={algorithm.name!r} ({algorithm.title}) relies on the geometry of a grid. "
-            f"Use Grid.find_path, or choose from: {', '.join(SEARCHES)}."
+            "{algorithm:option} ({title}) relies on the geometry of a grid. "
+            "Use Grid.find_path, or choose from: {choices}.",
+            code="needs_a_grid",
+            algorithm=algorithm,
+            title=CATALOGUE[algorithm].title,
+            choices=", ".join(SEARCHES),
         )
-    if problem.heuristic is None and callable(options.heuristic):
-        problem = replace(problem, heuristic=options.heuristic, overestimate=None)
-    if "heuristic" not in algorithm.options:
-        problem = replace(problem, heuristic=None)
-    if algorithm.name != "bidirectional":
-        problem = replace(problem, reverse_heuristic=None)
-        options = replace(options, reverse_heuristic=None)
-    elif problem.reverse_heuristic is None:
-        problem = replace(problem, reverse_heuristic=options.reverse_heuristic)
-    return problem, options
+    return SEARCHES[algorithm](problem, options, algorithm)

@@ -4,15 +4,14 @@ import math
 from collections import ChainMap
 from collections.abc import Mapping
 from itertools import pairwise
-from operator import itemgetter
 from typing import Any
 
 from vereda.algorithms.callables import checked_steps, lower_bound, show
 from vereda.algorithms.node import STATE, F, G, H, Node, lineage
-from vereda.algorithms.open_list import OpenList, open_list
+from vereda.algorithms.queues.open_list import OpenList, first_of, in_order, open_list
 from vereda.algorithms.rounding import STEP_NOISE, is_cheaper
-from vereda.algorithms.search import Loop, Search
-from vereda.core.errors import InputError
+from vereda.algorithms.search import Loop, PythonSearch
+from vereda.core.errors import InputError, Option
 from vereda.core.options import Heuristic, SearchOptions
 from vereda.core.problem import Problem, Successors
 from vereda.core.trace import EventKind
@@ -28,16 +27,18 @@ class Half:
         self.best: dict[Any, Node] = {}
         self.open: dict[Any, Node] = {}
         self._by_f = open_list(queue)
-        self._by_g = open_list("binary", itemgetter(G))
+        self._by_g = open_list("binary")
+        self._order = 0
 
     def add(self, node: Node) -> None:
         self.best[node[STATE]] = self.open[node[STATE]] = node
-        self._by_f.push(node)
-        self._by_g.push(node)
+        self._order -= 1
+        for (queue, push, _), rank in ((self._by_f, node[F]), (self._by_g, node[G])):
+            push(queue, (rank, self._order, node))
 
     def take(self) -> Node:
-        node = self._first(self._by_f)
-        self._by_f.pop()
+        node, (queue, _, pop) = self._first(self._by_f), self._by_f
+        pop(queue)
         return self.open.pop(node[STATE])
 
     def least_f(self) -> float:
@@ -47,18 +48,19 @@ class Half:
         return self._first(self._by_g)[G]
 
     def in_order(self) -> list[Node]:
-        return [node for node in self._by_f.in_order() if self._is_open(node)]
+        return [node for node in in_order(self._by_f[0]) if self._is_open(node)]
 
-    def _first(self, queue: OpenList) -> Node:
-        while not self._is_open(queue.peek()):
-            queue.pop()
-        return queue.peek()
+    def _first(self, opened: OpenList) -> Node:
+        queue, _, pop = opened
+        while not self._is_open(first_of(queue)):
+            pop(queue)
+        return first_of(queue)
 
     def _is_open(self, node: Node) -> bool:
         return self.open.get(node[STATE]) is node
 
 
-class Bidirectional(Search):
+class Bidirectional(PythonSearch):
     """Grows whichever half has fewer open states, and keeps the cheapest meeting.
 
     The first meeting need not be the cheapest. A path not yet seen passes through an open state
@@ -70,12 +72,14 @@ class Bidirectional(Search):
     where it holds the state, and otherwise of the backward half, which starts at the goal.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions) -> None:
-        super().__init__(problem, options)
+    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
+        super().__init__(problem, options, algorithm)
         if problem.is_goal is not None:
             raise InputError(
                 "Bidirectional search sets out from the goal, so it needs one goal state and "
-                "cannot take is_goal= or several goals. Use algorithm='astar'."
+                "cannot take {is_goal:option} or several goals. Use {instead}.",
+                code="needs_one_goal",
+                instead=Option("algorithm", "astar"),
             )
         if (predecessors := problem.predecessors) is None:
             raise InputError(
@@ -84,10 +88,13 @@ class Bidirectional(Search):
                 "pass predecessors=successors."
             )
         is_start = {problem.start}.__contains__
+        reverse = options.reverse_heuristic or problem.reverse_heuristic
+        if reverse is not None:
+            self._trust(problem.overestimate is None or options.reverse_heuristic is not None)
         self._forward = Half(self._steps, self._estimate, options.queue, backward=False)
         self._backward = Half(
             lambda state: checked_steps(predecessors, state, "predecessors"),
-            lower_bound(problem.reverse_heuristic, is_start, "reverse_heuristic"),
+            lambda state: lower_bound(reverse, state, is_start, "reverse_heuristic"),
             options.queue,
             backward=True,
         )
@@ -96,8 +103,8 @@ class Bidirectional(Search):
 
     def _loop(self) -> Loop:
         forward, backward = self._forward, self._backward
-        self._reach(forward, self.problem.start, 0.0, None)
-        self._reach(backward, self.problem.goal, 0.0, None)
+        self._reach(forward, self.problem.start, 0, None)
+        self._reach(backward, self.problem.goal, 0, None)
         while forward.open and backward.open and not (self.expanded and self._is_settled()):
             while self.expanded >= self._pause_at:
                 yield
@@ -117,7 +124,11 @@ class Bidirectional(Search):
         if self._is_hopeless(g, h):
             return
         f = g + h
-        if parent and math.isclose(f, parent[G] + parent[H], rel_tol=STEP_NOISE):
+        if (
+            parent
+            and type(f) is float
+            and math.isclose(f, parent[G] + parent[H], rel_tol=STEP_NOISE)
+        ):
             f = parent[F]  # Equal but for rounding, so let the tie-break decide.
         self.generated += 1
         node = (min(f, known[F]) if known else f, g, h, state, parent)
@@ -133,7 +144,7 @@ class Bidirectional(Search):
         """Whether no unseen path can be both cheaper than the best meeting and within max_cost."""
         least_g = self._forward.least_g() + self._backward.least_g()
         if self._meeting is None:
-            return self._is_hopeless(least_g, 0.0)
+            return self._is_hopeless(least_g, 0)
         least = max(least_g, self._forward.least_f(), self._backward.least_f())
         return not is_cheaper(least, self._meeting_cost, STEP_NOISE)
 

@@ -7,26 +7,21 @@ from typing import Any
 
 from vereda.algorithms.node import STATE, G, Node
 from vereda.algorithms.rounding import is_cheaper
-from vereda.algorithms.search import Loop, Search
-from vereda.core.options import SearchOptions
-from vereda.core.problem import Problem
+from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.trace import EventKind
 
 
-class BreadthFirst(Search):
+class BreadthFirst(PythonSearch):
     """Expands states in the order it met them. A node's f is its number of steps.
 
     By the time it takes a goal at depth d, it has seen the first d steps of every path.
     If those all cost the same, no path is cheaper; otherwise it promises nothing.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions) -> None:
-        super().__init__(problem, options)
+    def _loop(self) -> Loop:
         self._best: dict[Any, Node] = {}
         self._queue: deque[Node] = deque()
-
-    def _loop(self) -> Loop:
-        self._enqueue(0.0, 0.0, self.problem.start, None)
+        self._enqueue(0, 0, self.problem.start, None)
         usual_cost = None
         while self._queue:
             while self.expanded >= self._pause_at:
@@ -50,12 +45,12 @@ class BreadthFirst(Search):
         known = self._best.get(state)
         # Under max_cost, a longer but cheaper way may be the only one that fits.
         if known is None or (self._cost_limit < math.inf and is_cheaper(g, known[G])):
-            return not self._is_hopeless(g, 0.0)
+            return not self._is_hopeless(g, 0)
         return False
 
     def _enqueue(self, depth: float, g: float, state: Any, parent: Node | None) -> None:
         self.generated += 1
-        node = (depth, g, 0.0, state, parent)
+        node = (depth, g, 0, state, parent)
         self._emit(EventKind.IMPROVED if state in self._best else EventKind.OPENED, node)
         self._best[state] = node
         self._queue.append(node)

@@ -2,9 +2,9 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from numbers import Number
+from numbers import Integral, Number, Rational
 from types import FunctionType
 from typing import Any
 
@@ -51,9 +51,9 @@ def goal_test(problem: Problem) -> Callable[[Any], bool]:
 def checked_steps(
     neighbours: Successors, state: Any, name: str = "successors"
 ) -> Iterator[tuple[Any, float]]:
-    """`neighbours(state)`, with costs as floats. A step of infinite cost is no step."""
+    """`neighbours(state)`, with checked costs. A step of infinite cost is no step."""
     steps = neighbours(state)
-    if isinstance(steps, dict | str) or not isinstance(steps, Iterable):
+    if isinstance(steps, (dict, str)) or not hasattr(steps, "__iter__"):
         advice = "Return its .items()." if isinstance(steps, dict) else "Return [] for none."
         raise InputError(
             f"{name}({show(state)}) returned {show(steps)}, not (state, cost) pairs. {advice}"
@@ -62,13 +62,28 @@ def checked_steps(
         try:
             neighbour, cost = step
             hash(neighbour)
-            cost = float(cost) if cost >= 0 else math.nan
+            cost = checked_cost(cost)
         except NOT_A_NUMBER:
-            cost = math.nan
+            raise _bad_step(name, state, step) from None
         if cost < math.inf:
             yield neighbour, cost
-        elif math.isnan(cost):
-            raise _bad_step(name, state, step)
+
+
+def checked_cost(cost: Any) -> Any:
+    """It raises one of NOT_A_NUMBER, for the caller to word."""
+    if not cost >= 0:
+        raise ValueError(f"A step costs {cost}.")
+    return _plain_number(cost)
+
+
+def _plain_number(number: Any) -> Any:
+    """An int or a fraction stays exact, and all else is a float. NumPy's types would overflow."""
+    rounded = float(number)
+    if type(number) is float or type(number) is int:
+        return number
+    if isinstance(number, Integral):
+        return int(number)
+    return number if isinstance(number, Rational) else rounded
 
 
 def _bad_step(name: str, state: Any, step: Any) -> InputError:
@@ -97,30 +112,26 @@ def blame_missing_costs(problem: Problem, error: Exception) -> None:
         ) from error
 
 
-def checked_estimate(value: Any, state: Any, name: str = "heuristic") -> float:
+def checked_estimate(value: Any, state: Any, name: str = "heuristic") -> Any:
     try:
         if value >= -math.inf:
-            return float(value)
+            return _plain_number(value)
     except NOT_A_NUMBER:
         pass
-    raise InputError(f"{name}({show(state)}) returned {show(value)}. It must return a number.")
+    advice = " If it looks states up, add that one." if value is None else ""
+    raise InputError(
+        f"{name}({show(state)}) returned {show(value)}. It must return a number.{advice}"
+    )
 
 
 def lower_bound(
-    heuristic: Heuristic | None, is_end: Callable[[Any], bool], name: str = "heuristic"
-) -> Heuristic:
-    """`heuristic` as a bound on a cost: a float, never negative, and infinite at a dead end."""
+    heuristic: Heuristic | None, state: Any, is_end: Callable[[Any], bool], name: str = "heuristic"
+) -> Any:
+    """An estimate as a bound on a cost: never negative, and infinite at a dead end."""
     if heuristic is None:
-        return lambda state: 0.0
-    inf = math.inf
-
-    def estimate(state: Any) -> float:
-        value = heuristic(state)
-        if type(value) is not float or value != value:
-            value = checked_estimate(value, state, name)
-        if value == inf and is_end(state):
-            raise InputError(f"{name}({show(state)}) returned inf where the search ends. Return 0.")
-        # A negative estimate at a goal would let a dear path jump the queue.
-        return value if value > 0.0 else 0.0
-
-    return estimate
+        return 0
+    value = checked_estimate(heuristic(state), state, name)
+    if value == math.inf and is_end(state):
+        raise InputError(f"{name}({show(state)}) returned inf where the search ends. Return 0.")
+    # A negative estimate at a goal would let a dear path jump the queue.
+    return value if value > 0 else 0

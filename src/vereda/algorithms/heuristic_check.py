@@ -9,9 +9,10 @@ from vereda.algorithms.arguments import as_problem
 from vereda.algorithms.callables import checked_estimate, checked_steps, goal_test
 from vereda.algorithms.heuristic_report import HeuristicReport, Inconsistency, Overestimate
 from vereda.algorithms.rounding import is_cheaper
+from vereda.core.budget import COST_TOLERANCE
 from vereda.core.checks import whole_number
 from vereda.core.errors import InputError
-from vereda.core.options import COST_TOLERANCE, Heuristic
+from vereda.core.options import Heuristic
 from vereda.core.problem import Problem, Successors
 from vereda.core.progress import report
 
@@ -52,7 +53,7 @@ def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicRepo
     region = _explore(problem, whole_number("limit", limit, 1))
     states = region.states
     heuristic, is_goal = problem.heuristic, goal_test(problem)
-    h = [0.0 if heuristic is None else checked_estimate(heuristic(s), s) for s in states]
+    h = [0.0 if heuristic is None else float(checked_estimate(heuristic(s), s)) for s in states]
     goals = [number for number, state in enumerate(states) if is_goal(state)]
 
     overestimate = max(
@@ -106,7 +107,7 @@ def _explore(problem: Problem, limit: int) -> Region:
                 numbers[successor] = len(states)
                 states.append(successor)
                 steps_into.append([])
-            steps_into[numbers[successor]].append((tail, cost))
+            steps_into[numbers[successor]].append((tail, float(cost)))
     return Region(states, steps_into, complete)
 
 

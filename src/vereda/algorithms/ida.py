@@ -8,7 +8,7 @@ from typing import Any
 
 from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.rounding import is_cheaper, slack
-from vereda.algorithms.search import Loop, Search
+from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
 from vereda.core.trace import EventKind
@@ -20,7 +20,7 @@ GREATEST_GROWTH = 8
 """A bold pass is dropped once it has done this many times the work of the last whole pass."""
 
 
-class IterativeDeepening(Search):
+class IterativeDeepening(PythonSearch):
     """Korf's IDA*, with a threshold that copes with real-valued costs.
 
     The textbook threshold is the least f that the last pass cut off. With real-valued costs that
@@ -29,8 +29,8 @@ class IterativeDeepening(Search):
     carries on as branch and bound; and it may go much too far, so it has an allowance.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions) -> None:
-        super().__init__(problem, options)
+    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
+        super().__init__(problem, options, algorithm)
         self._path: dict[Any, Node] = {}
         self._waiting: list[list[Node]] = []  # The start, then each path node's children left.
         self._recent_g: OrderedDict[Any, float] = OrderedDict()
@@ -40,16 +40,17 @@ class IterativeDeepening(Search):
 
     def _loop(self) -> Loop:
         h = self._estimate(self.problem.start)
-        if self._is_hopeless(0.0, h):
+        if self._is_hopeless(0, h):
             return None
-        floor = self.options.factor * h  # No path still to be found has a lower f.
-        stride = gap = 0.0
+        floor = self._weight * h  # No path still to be found has a lower f.
+        stride: float = 0
+        gap: float = 0
         last_work = 0
         while self._could_improve(floor):
             began = self.expanded
             allowance = GREATEST_GROWTH * last_work if stride else math.inf
             if not (yield from self._pass(floor, floor + stride, began + allowance)):
-                stride = stride / 4 if stride > gap else 0.0
+                stride = stride / 4 if stride > gap else 0
                 continue
             work, gap = self.expanded - began, self._least_cut_f - (floor + stride)
             if work < 2 * last_work:
@@ -62,7 +63,7 @@ class IterativeDeepening(Search):
         threshold += slack(threshold)
         self._least_cut_f = math.inf
         self._recent_g.clear()
-        self._waiting = [self._admit([(self.problem.start, 0.0)], None, threshold)]
+        self._waiting = [self._admit([(self.problem.start, 0)], None, threshold)]
         while self._waiting:
             if not self._waiting[-1]:
                 self._waiting.pop()
@@ -102,7 +103,7 @@ class IterativeDeepening(Search):
             h = self._estimate(state)
             if self._is_hopeless(g, h):
                 continue
-            f = g + self.options.factor * h
+            f = g + self._weight * h
             if f > threshold:
                 self._least_cut_f = min(self._least_cut_f, f)
                 continue

@@ -23,5 +23,10 @@ def lineage(node: Node) -> list[Node]:
     return nodes[::-1]
 
 
-def path_of(node: Node) -> list[Any]:
-    return [ancestor[STATE] for ancestor in lineage(node)]
+def path_of(node: Node | None) -> list[Any]:
+    states = []
+    while node:
+        states.append(node[STATE])
+        node = node[PARENT]
+    states.reverse()
+    return states

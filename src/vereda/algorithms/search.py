@@ -1,12 +1,13 @@
 """What the algorithms share: stepping, budgets, tracing, inspection and the result."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Generator, Iterator, Mapping
 from time import perf_counter
 from typing import Any, TypeAlias
 
 from vereda.algorithms.callables import (
+    NOT_A_NUMBER,
     blame_missing_costs,
     checked_steps,
     goal_test,
@@ -15,51 +16,43 @@ from vereda.algorithms.callables import (
     show,
 )
 from vereda.algorithms.node import PARENT, STATE, F, G, H, Node, path_of
+from vereda.core.budget import COST_TOLERANCE, NO_LIMIT, OVER_COST_LIMIT
 from vereda.core.catalogue import CATALOGUE
-from vereda.core.checks import whole_number
 from vereda.core.errors import InputError
-from vereda.core.options import COST_TOLERANCE, SearchOptions
+from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
 from vereda.core.progress import report
-from vereda.core.result import Result, Status
-from vereda.core.trace import Event, EventKind, Listener
+from vereda.core.result import Result
+from vereda.core.search import Search
+from vereda.core.trace import Event, EventKind, listener_for
 
 Loop: TypeAlias = Generator[None, None, Node | None]
 """An algorithm. It yields to pause, and returns the goal's node, or None if it found no path."""
 
 EXPANSIONS_PER_REPORT = 100_000
+_FIRST_SLICE = 2000  # a pause is also when an algorithm may reorganise
 
 
-class Search(ABC):
-    """A search that can be advanced, inspected and resumed.
-
-    An algorithm is a subclass whose `_loop` yields before an expansion whenever `expanded` has
+class PythonSearch(Search):
+    """An algorithm is a subclass whose `_loop` yields before an expansion whenever `expanded` has
     reached `_pause_at`. That one comparison gives stepping, budgets and progress.
-
-    Attributes:
-        result: None until the search has ended.
-        expanded: states taken from the open list so far.
-        generated: states put on it so far.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions) -> None:
-        self.problem = problem
-        self.options = options
-        self.result: Result | None = None
-        self.expanded = 0
-        self.generated = 0
+    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
+        self.problem, self.options, self.algorithm = problem, options, algorithm
+        self.expanded = self.generated = self._pause_at = 0
+        self.seconds = 0.0
+        self._result = None
         self._is_goal = goal_test(problem)
-        self._estimate = lower_bound(problem.heuristic, self._is_goal)
-        self._overestimate = (problem.overestimate or 1.0) if self._is_informed else 1.0
-        self._bound = options.factor * self._overestimate if self._is_informed else 1.0
+        self._heuristic = problem.heuristic if "heuristic" in CATALOGUE[algorithm].options else None
+        self._weight = 1 if options.weight == 1 else options.weight  # an int keeps sums exact
+        self._overestimate = self._bound = 1.0
+        self._assumes: str | None = None
+        if self._heuristic is not None:
+            self._trust(is_callers_own=problem.overestimate is None)
         self._cost_limit = options.cost_limit
         self._cut_off_by: str | None = None
-        self._events: list[Event] | None = [] if options.trace is True else None
-        self._listener: Listener | None = options.trace if callable(options.trace) else None
-        if self._events is not None:
-            self._listener = self._events.append
-        self._seconds = 0.0
-        self._pause_at = 0
+        self._listener, self._events = listener_for(options.trace)
         self._running: Loop | None = None
         self._is_broken = False
 
@@ -74,71 +67,58 @@ class Search(ABC):
     def _open_nodes(self) -> list[Node]:
         """The nodes that wait to be expanded, next first."""
 
-    def run(self) -> Result:
-        """Search to the end."""
-        has_reported = False
-        while (result := self.step(EXPANSIONS_PER_REPORT)) is None:
-            report("Searching", self.expanded)
-            has_reported = True
-        if has_reported:
-            report("Searching", self.expanded, self.expanded)
-        return result
-
-    def step(self, expansions: int = 1) -> Result | None:
-        """Expand up to this many states. Returns the result once the search has ended."""
-        target = self.expanded + whole_number("expansions", expansions)
-        budget, time_limit = self.options.max_expansions, self.options.time_limit
-        if budget is not None:
-            target = min(target, budget)
-        while self.result is None:
-            if time_limit is None:
-                self._advance_to(target)
-            elif self._seconds < time_limit:
-                # One expansion may take any time, so look at the clock after each.
-                self._advance_to(min(target, self.expanded + 1))
-            else:
-                self._stop("time_limit")
-            if self.expanded >= target:
+    def run(self, until: int = NO_LIMIT, pause: float = math.inf) -> Any:
+        options, began_at = self.options, self.expanded
+        if until > options.max_expansions:
+            until = options.max_expansions
+        if pause > options.time_limit:
+            pause = options.time_limit
+        while self._result is None:
+            # One expansion may take any time, so a timed search looks at the clock after each.
+            size = EXPANSIONS_PER_REPORT if self.expanded else _FIRST_SLICE
+            stop = self.expanded + (size if pause == math.inf else self.seconds < pause)
+            self._advance_to(stop if stop < until else until)
+            if self._result is not None:
                 break
-        if self.result is None and self.expanded == budget:
-            self._stop("max_expansions")
-        return self.result
+            if reason := options.spent(self.expanded, self.seconds):
+                self._stop(reason)
+            elif self.expanded >= until or self.seconds >= pause:
+                return None
+            elif pause == math.inf and size == EXPANSIONS_PER_REPORT:
+                report("Searching", self.expanded)
+        if self.expanded - began_at >= EXPANSIONS_PER_REPORT:
+            report("Searching", self.expanded, self.expanded)
+        return self._result
 
     @property
     def open(self) -> list[Any]:
-        """The states that wait to be expanded, next first."""
         self._begin()
         return list(dict.fromkeys(node[STATE] for node in self._open_nodes()))
 
     @property
     def closed(self) -> set[Any]:
-        """The states that were expanded, are still held, and are not open again."""
         waiting = set(self.open)
         return self._nodes().keys() - waiting
 
     def g(self, state: Any) -> float:
-        """The cost of the best path held from the start to `state`; `inf` if there is none."""
         node = self._node(state)
         return math.inf if node is None else node[G]
 
     def h(self, state: Any) -> float:
-        """The estimate from `state` to the goal."""
         node = self._node(state)
         return self._estimate(state) if node is None else node[H]
 
     def f(self, state: Any) -> float:
-        """The priority of `state`; `inf` if it is not held."""
         node = self._node(state)
         return math.inf if node is None else node[F]
 
     def path_to(self, state: Any) -> list[Any]:
-        """The path that costs `g(state)`; empty if there is none."""
         node = self._node(state)
         return [] if node is None else path_of(node)
 
     def __repr__(self) -> str:
         progress = "paused" if self.result is None else self.result.status
-        return f"<{self.options.algorithm} search from {show(self.problem.start)}: {progress}>"
+        return f"<{self.algorithm} search from {show(self.problem.start)}: {progress}>"
 
     def _node(self, state: Any) -> Node | None:
         require_hashable("The state", state)
@@ -152,33 +132,35 @@ class Search(ABC):
     def _advance_to(self, expanded: int) -> None:
         if self._is_broken:
             raise InputError("An exception interrupted this search. Start a new one.")
-        self._running = self._running or self._loop()
-        self._pause_at = expanded
-        self._is_broken = True
-        began = perf_counter()
+        self._pause_at, self._is_broken, began = expanded, True, perf_counter()
         try:
+            self._running = self._running or self._loop()
             next(self._running)
         except StopIteration as end:
-            self._seconds += perf_counter() - began
-            goal = end.value
-            self.result = self._found(goal) if goal else self._without_path(self._cut_off_by)
+            self.seconds += perf_counter() - began
+            self._end(end.value, self._cut_off_by)
         except (TypeError, LookupError) as error:
             blame_missing_costs(self.problem, error)
             raise
         else:
-            self._seconds += perf_counter() - began
+            self.seconds += perf_counter() - began
         self._is_broken = False
 
     def _stop(self, reason: str) -> None:
-        self.result = self._without_path(reason)
+        self._end(None, reason)
         if self._running is not None:
             self._running.close()  # A paused loop holds its search, and so all its memory.
 
     def _steps(self, state: Any) -> Iterator[tuple[Any, float]]:
         return checked_steps(self.problem.successors, state)
 
+    def _estimate(self, state: Any) -> Any:
+        return lower_bound(self._heuristic, state, self._is_goal)
+
     def _least_cost(self, g: float, h: float) -> float:
         """No path to a goal through a node with this g and h costs less."""
+        if self._overestimate == 1:
+            return g + h
         return g + h / self._overestimate if self._overestimate < math.inf else g
 
     def _is_hopeless(self, g: float, h: float) -> bool:
@@ -186,7 +168,7 @@ class Search(ABC):
         if g == math.inf or (h == math.inf and self._overestimate < math.inf):
             return True
         if self._least_cost(g, h) > self._cost_limit:
-            self._cut_off_by = self._cut_off_by or "max_cost"
+            self._cut_off_by = self._cut_off_by or OVER_COST_LIMIT
             return True
         return False
 
@@ -195,39 +177,29 @@ class Search(ABC):
             parent = None if node[PARENT] is None else node[PARENT][STATE]
             self._listener(Event(kind, node[STATE], node[G], node[H], node[F], parent, backward))
 
-    @property
-    def _is_informed(self) -> bool:
-        return self.problem.heuristic is not None or self.problem.reverse_heuristic is not None
+    def _trust(self, is_callers_own: bool) -> None:
+        """Let the result's promise rest on a heuristic."""
+        self._overestimate = self.problem.overestimate or 1.0
+        self._bound = self.options.weight * self._overestimate
+        self._assumes = CATALOGUE[self.algorithm].needs if is_callers_own else self._assumes
 
-    @property
-    def _assumes(self) -> str | None:
-        is_callers_own = self.problem.overestimate is None or self.options.reverse_heuristic
-        needs = CATALOGUE[self.options.algorithm].needs
-        return needs if self._is_informed and is_callers_own else None
+    def _blame_bad_values(self, state: Any) -> None:
+        """Go over an expansion with full checks, for an InputError that names the fault."""
+        try:
+            for child, _ in self._steps(state):
+                self._estimate(child)
+        except InputError as error:
+            raise error from None
+        except NOT_A_NUMBER:
+            return  # A fault inside the caller's function: its own traceback says the most.
 
-    def _found(self, goal: Node) -> Result:
+    def _end(self, goal: Node | None, reason: str | None) -> None:
+        path, cost = (path_of(goal), goal[G]) if goal else ([], math.inf)
         # An estimate above zero at the goal disproves what the guarantee assumes.
-        is_disproved = self._assumes and goal[H] > goal[G] * COST_TOLERANCE
+        is_disproved = self._assumes and goal and goal[H] > cost * COST_TOLERANCE
         bound = math.inf if is_disproved else self._bound
-        return self._result(Status.FOUND, path_of(goal), goal[G], bound, None)
-
-    def _without_path(self, reason: str | None) -> Result:
-        status = Status.UNREACHABLE if reason is None else Status.STOPPED
-        return self._result(status, [], math.inf, self._bound, reason)
-
-    def _result(
-        self, status: Status, path: list[Any], cost: float, bound: float, reason: str | None
-    ) -> Result:
-        return Result(
-            status,
-            path,
-            cost,
-            self.options.algorithm,
-            expanded=self.expanded,
-            generated=self.generated,
-            seconds=self._seconds,
-            bound=bound,
-            assumes=self._assumes,
-            reason=reason,
-            trace=None if self._events is None else self._events.copy(),
+        result = Result(
+            path, cost, self.algorithm, self.expanded, self.generated, self.seconds, bound
         )
+        result.assumes, result.trace = self._assumes, self._events and self._events.copy()
+        self._result = result if goal else result.stopped_by(reason)

@@ -10,7 +10,7 @@ from typing import Any
 from vereda.algorithms.callables import show
 from vereda.algorithms.node import STATE, G, Node
 from vereda.algorithms.rounding import is_cheaper, slack
-from vereda.algorithms.search import Loop, Search
+from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.errors import InputError
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
@@ -54,7 +54,7 @@ class Branch:
         return mine.rank < theirs.rank
 
 
-class MemoryBounded(Search):
+class MemoryBounded(PythonSearch):
     """Russell's SMA*: grows the branch of least f, and forgets the worst leaf to make room.
 
     A branch's f is backed up from its children and outlives them, so a forgotten subtree is
@@ -62,8 +62,8 @@ class MemoryBounded(Search):
     cannot be held; the least f of any such path limits what the result may promise.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions) -> None:
-        super().__init__(problem, options)
+    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
+        super().__init__(problem, options, algorithm)
         self._capacity = options.max_nodes or 1
         self._size = 0
         self._held: dict[Any, list[Branch]] = {}
@@ -87,9 +87,9 @@ class MemoryBounded(Search):
 
     def _grow_tree(self) -> Loop:
         h = self._estimate(self.problem.start)
-        if self._is_hopeless(0.0, h):
+        if self._is_hopeless(0, h):
             return None
-        here = root = Branch(h, 0.0, h)
+        here = root = Branch(h, 0, h)
         level = h + slack(h)
         while root.f < math.inf:
             if here.node is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from vereda.batch.jobs import Job, Progress
+from vereda.batch.threads import Job, Progress
 from vereda.core.errors import InputError, import_extra
 
 _CONNECT_SECONDS = 10

@@ -2,7 +2,7 @@
 
 from distributed import WorkerPlugin
 
-from vereda.batch.jobs import Job
+from vereda.batch.threads import Job
 
 
 class JobHolder(WorkerPlugin):  # type: ignore[misc]

@@ -6,7 +6,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from vereda.batch.jobs import Job, Progress
+Job = Callable[[int, Sequence[Any]], Any]
+"""Answers a chunk of items, given the index of its first one."""
+
+Progress = Callable[[int], None]
 
 # A chunk is long enough to hide the cost of taking it, and short enough for Ctrl-C.
 _CHUNK_SECONDS = 0.02
@@ -56,7 +59,7 @@ class _Batch:
         self._caller = threading.current_thread()
         self.errors: dict[int, BaseException] = {}
 
-    def work(self, progress: Callable[[int], None] | None = None) -> None:
+    def work(self, progress: Progress | None = None) -> None:
         size = 1
         while chunk := self.take(size):
             if progress:

@@ -6,5 +6,5 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("VEREDA_CACHE_DIR") or user_cache_path("vereda"))
+def cache_folder(chosen: str | None = None) -> Path:
+    return Path(chosen or os.environ.get("VEREDA_CACHE_DIR") or user_cache_path("vereda"))

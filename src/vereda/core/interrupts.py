@@ -1,23 +1,23 @@
 """Holding back Ctrl-C from work that must not be left half done."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+# The `signal` module wraps these in enums, which takes longer than changing a cell.
+from _signal import SIGINT, getsignal, signal  # type: ignore[import-not-found]
+from collections.abc import Callable
+from typing import Any
 
 
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """A Ctrl-C inside the block takes effect at its end."""
-    handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield  # no KeyboardInterrupt can come here
-        return
-    presses: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+def uninterrupted(work: Callable[..., None], *arguments: Any) -> None:
+    """Call `work`. A Ctrl-C meanwhile takes effect when it has returned."""
+    handler, presses = getsignal(SIGINT), []
     try:
-        yield
+        if callable(handler):
+            signal(SIGINT, lambda number, _: presses.append(number))
+    except ValueError:  # this is not the main thread, which alone hears Ctrl-C
+        handler = None
+    try:
+        work(*arguments)
     finally:
-        signal.signal(signal.SIGINT, handler)
+        if callable(handler):
+            signal(SIGINT, handler)
         if presses:
-            handler(signal.SIGINT, None)
+            handler(SIGINT, None)

@@ -1,25 +1,37 @@
-"""The options that every `find_path` takes, checked once for all domains."""
+"""The options that every search takes, checked once for all domains."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, ClassVar, Self, TypedDict
 
+from vereda.core.budget import NO_LIMIT, Budget, cost_limit_for
 from vereda.core.catalogue import CATALOGUE
-from vereda.core.checks import number, one_of, whole_number
-from vereda.core.errors import InputError
+from vereda.core.checks import must_be, number, one_of, require_known, whole_number
+from vereda.core.errors import InputError, Option
 from vereda.core.trace import Listener
 
 Heuristic = Callable[[Any], float]
+Check = Callable[[str, Any], Any]
 
 QUEUES = ("binary", "fibonacci")
 
-# Sums of the same costs in another order differ in their last bits.
-COST_TOLERANCE = 1e-11
+_ALGORITHMS = dict.fromkeys(["auto", *CATALOGUE])
 
 
 class SearchKeywords(TypedDict, total=False):
-    """`SearchOptions` as keyword arguments."""
+    """
+    Attributes:
+        algorithm: a name from the catalogue, or `auto`.
+        heuristic: `h(state)`, or a name that the domain knows.
+        reverse_heuristic: estimates the cost from the start, for bidirectional search.
+        weight: multiplies the heuristic, for a faster answer within that factor of the optimum.
+        max_cost: give up on paths that cost more than this.
+        max_expansions: stop after expanding this many states.
+        time_limit: stop after this many seconds.
+        max_nodes: the most states that SMA* may hold.
+        queue: the open list, `binary` or `fibonacci`.
+        trace: True keeps the events in `result.trace`; a callable receives each one.
+    """
 
     algorithm: str
     heuristic: str | Heuristic | None
@@ -33,110 +45,142 @@ class SearchKeywords(TypedDict, total=False):
     trace: bool | Listener | None
 
 
-@dataclass
-class SearchOptions:
-    """
+def _function_or(other: Any, wanted: str) -> Check:
+    def check(name: str, value: Any) -> Any:
+        if not (isinstance(value, other) or callable(value)):
+            raise must_be(name, value, wanted, "not_a_function")
+        return value
+
+    return check
+
+
+class SearchOptions(Budget):
+    """`SearchKeywords`, checked. A domain with more options extends `CHECKS` and `DEFAULTS`.
+
     Attributes:
-        algorithm: a name from the catalogue. It stays `auto` only if no other option decides it.
-        heuristic: `h(state)`, or a name that the domain knows.
-        reverse_heuristic: estimates the cost from the start, for bidirectional search.
-        weight: multiplies the heuristic, for a faster answer within that factor of the optimum.
-        max_cost: give up on paths that cost more than this.
-        max_expansions: stop after expanding this many states.
-        time_limit: stop after this many seconds.
-        max_nodes: the most states that SMA* may hold.
-        queue: the open list, `binary` or `fibonacci`.
-        trace: True keeps the events in `result.trace`; a callable receives each one.
-        factor: `weight`, or 1.
-        cost_limit: the dearest path to accept: `max_cost` with room for rounding, or `inf`.
+        algorithm: stays `auto` only if no other option decides it.
+        runs_in_python: whether this is beyond the domain's compiled algorithms.
+        calls_python: whether it is that, or has a listener.
+        shape: all that a plan depends on. The other options are only arguments of a search.
     """
 
-    algorithm: str = "auto"
-    heuristic: str | Heuristic | None = None
-    reverse_heuristic: Heuristic | None = None
-    weight: float | None = None
-    max_cost: float | None = None
-    max_expansions: int | None = None
-    time_limit: float | None = None
-    max_nodes: int | None = None
-    queue: str = "binary"
-    trace: bool | Listener | None = None
-    factor: float = field(init=False, default=1.0)
-    cost_limit: float = field(init=False, default=math.inf)
+    algorithm: str
+    heuristic: str | Heuristic | None
+    reverse_heuristic: Heuristic | None
+    weight: float
+    max_cost: float
+    max_nodes: int | None
+    queue: str
+    trace: bool | Listener
+    tolerance: float
+    is_traced: bool
+    runs_in_python: bool
+    calls_python: bool
+    shape: tuple[Any, ...]
 
-    def __post_init__(self) -> None:
-        self._check_values()
+    COMPILED: ClassVar[Collection[str]] = ()
+    CHECKS: ClassVar[dict[str, Check]] = {
+        "algorithm": lambda name, value: one_of(name, value, _ALGORITHMS),
+        "heuristic": _function_or(str, "a name or a function h(state)"),
+        "reverse_heuristic": _function_or((), "a function h(state)"),
+        "weight": lambda name, value: number(name, value, 1.0),
+        "max_cost": lambda name, value: number(name, value, finite=False),
+        "max_expansions": whole_number,
+        "time_limit": lambda name, value: number(name, value, finite=False),
+        "max_nodes": lambda name, value: whole_number(name, value, 1),
+        "queue": lambda name, value: one_of(name, value, QUEUES),
+        "trace": _function_or(bool, "True, or a function such as events.append"),
+    }
+    DEFAULTS: ClassVar[dict[str, Any]] = {
+        "algorithm": "auto",
+        "heuristic": None,
+        "reverse_heuristic": None,
+        "weight": 1.0,
+        "max_cost": math.inf,
+        "cost_limit": math.inf,
+        "max_expansions": NO_LIMIT,
+        "time_limit": math.inf,
+        "max_nodes": None,
+        "queue": "binary",
+        "trace": False,
+        "tolerance": 0.0,
+        "is_traced": False,
+        "runs_in_python": False,
+        "calls_python": False,
+    }
+
+    def __init__(self, keywords: Mapping[str, Any]) -> None:
+        self.__dict__ = values = self.DEFAULTS.copy()
+        checks, is_steered = self.CHECKS, False
+        for name, value in keywords.items():
+            if name not in checks:
+                require_known(keywords, checks)
+            if value is not None:
+                values[name] = checks[name](name, value)
+                is_steered |= name in _STEERING
+        if "max_cost" in keywords:
+            self.cost_limit = cost_limit_for(self.max_cost)
+        if is_steered:
+            self._settle(is_weighted=keywords.get("weight") is not None)
+        self.shape = self._shape()
+
+    @property
+    def allows_index(self) -> bool:
+        """Whether a prepared index may answer. It cannot stop half way."""
+        return self.algorithm == "auto" and self.max_expansions == NO_LIMIT and self.time_limit > 0
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some values replaced, unchecked."""
+        changed = object.__new__(type(self))
+        changed.__dict__ = self.__dict__ | changes
+        changed.shape = changed._shape()
+        return changed
+
+    def _shape(self) -> tuple[Any, ...]:
+        return self.algorithm, self.heuristic, self.allows_index
+
+    def _settle(self, is_weighted: bool) -> None:
+        self.is_traced = self.trace is not False
+        is_binary = self.queue == "binary"
         if self.algorithm == "auto":
-            self.algorithm = self._implied_algorithm()
-        if self.algorithm != "auto":
-            self._check_pairing()
-
-    @property
-    def is_traced(self) -> bool:
-        return self.trace is True or callable(self.trace)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether nothing but the algorithm was chosen."""
-        chosen = (self.heuristic, self.weight, self.max_cost, self.max_expansions, self.time_limit)
-        return chosen == (None,) * len(chosen) and self.queue == "binary" and not self.is_traced
-
-    @property
-    def runs_in_python(self) -> bool:
-        """Whether this is beyond the compiled loop."""
-        has_callable = callable(self.heuristic) or self.reverse_heuristic is not None
-        return has_callable or self.queue != "binary" or self.algorithm in ("ida", "sma")
-
-    def _check_values(self) -> None:
-        if not isinstance(self.algorithm, str) or self.algorithm != "auto":
-            one_of("algorithm", self.algorithm, CATALOGUE)
-        one_of("queue", self.queue, QUEUES)
-        if self.weight is not None:
-            self.factor = number("weight", self.weight, 1.0)
-        if self.max_cost is not None:
-            limit = number("max_cost", self.max_cost, finite=False)
-            self.cost_limit = limit * (1 + COST_TOLERANCE)
-        if self.max_expansions is not None:
-            self.max_expansions = whole_number("max_expansions", self.max_expansions)
-        if self.time_limit is not None:
-            self.time_limit = number("time_limit", self.time_limit, finite=False)
-        if self.max_nodes is not None:
-            self.max_nodes = whole_number("max_nodes", self.max_nodes, 1)
-        if not (self.heuristic is None or isinstance(self.heuristic, str)):
-            _require_callable("heuristic", self.heuristic, "a name or a function h(state)")
-        if self.reverse_heuristic is not None:
-            _require_callable("reverse_heuristic", self.reverse_heuristic, "a function h(state)")
-        if not (self.trace is None or isinstance(self.trace, bool)):
-            _require_callable("trace", self.trace, "True, or a function such as events.append")
-
-    def _implied_algorithm(self) -> str:
-        if self.max_nodes is not None:
-            return "sma"
-        if self.reverse_heuristic is not None:
-            return "bidirectional"
-        steered = self.heuristic is not None or self.weight is not None
-        return "astar" if steered or self.is_traced or self.queue != "binary" else "auto"
-
-    def _check_pairing(self) -> None:
-        algorithm = CATALOGUE[self.algorithm]
+            if self.max_nodes is not None:
+                self.algorithm = "sma"
+            elif self.reverse_heuristic is not None:
+                self.algorithm = "bidirectional"
+            elif is_weighted or self.heuristic is not None or self.is_traced or not is_binary:
+                self.algorithm = "astar"
+            else:
+                return
         # A heuristic is harmless to an algorithm that has no use for it, and lets one call
         # be repeated across algorithms. The other options would be silently broken promises.
-        given = {
-            "weight": self.factor != 1,
-            "queue": self.queue != "binary",
-            "max_nodes": self.max_nodes is not None,
-        }
-        for option, is_given in given.items():
-            if is_given and option not in algorithm.options:
-                takers = ", ".join(a.name for a in CATALOGUE.values() if option in a.options)
-                raise InputError(
-                    f"algorithm={self.algorithm!r} does not take {option}=. "
-                    f"Leave it out, or choose from: {takers}."
-                )
-        if "max_nodes" in algorithm.options and self.max_nodes is None:
-            raise InputError(f"{algorithm.title} needs max_nodes=, the most states it may hold.")
+        taken = CATALOGUE[self.algorithm].options
+        if self.weight != 1 and "weight" not in taken:
+            raise self._not_taken("weight")
+        if not is_binary and "queue" not in taken:
+            raise self._not_taken("queue")
+        if (self.max_nodes is not None) != ("max_nodes" in taken):
+            raise self._not_taken("max_nodes") if self.max_nodes else self._needs_max_nodes()
+        has_function = callable(self.heuristic) or self.reverse_heuristic is not None
+        self.runs_in_python = has_function or not is_binary or self.algorithm not in self.COMPILED
+        self.calls_python = self.runs_in_python or callable(self.trace)
+
+    def _not_taken(self, option: str) -> InputError:
+        return InputError(
+            "{algorithm:option} does not take {given}. Leave it out, or choose from: {takers}.",
+            code="option_not_taken",
+            algorithm=self.algorithm,
+            given=Option(option),
+            takers=", ".join(each.name for each in CATALOGUE.values() if option in each.options),
+        )
+
+    def _needs_max_nodes(self) -> InputError:
+        return InputError(
+            "{title} needs {max_nodes:option}, the most states it may hold.",
+            code="needs_max_nodes",
+            title=CATALOGUE[self.algorithm].title,
+        )
 
 
-def _require_callable(name: str, value: object, wanted: str) -> None:
-    if not callable(value):
-        raise InputError(f"{name}={value!r} must be {wanted}.")
+_STEERING = frozenset(
+    ("algorithm", "heuristic", "reverse_heuristic", "weight", "max_nodes", "queue", "trace")
+)

@@ -9,7 +9,7 @@ from vereda.core.options import Heuristic
 Successors = Callable[[Any], Iterable[tuple[Any, float]]]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Problem:
     """A search problem over hashable states.
 

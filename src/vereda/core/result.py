@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
+from vereda.core.checks import as_float
 from vereda.core.trace import Event
 
 
@@ -19,6 +20,9 @@ class Guarantee(StrEnum):
     OPTIMAL = "optimal"
     BOUNDED = "bounded"
     NONE = "none"
+
+
+_FOUND = Status.FOUND  # looking up an enum's member takes as long as a function call
 
 
 class Result:
@@ -38,9 +42,12 @@ class Result:
         trace: the search's events, if it ran with `trace=True`.
     """
 
+    assumes: str | None = None
+    reason: str | None = None
+    trace: Sequence[Event] | None = None
+
     def __init__(
         self,
-        status: Status,
         path: Any,
         cost: float,
         algorithm: str,
@@ -48,27 +55,31 @@ class Result:
         generated: int = 0,
         seconds: float = 0.0,
         bound: float = 1.0,
-        assumes: str | None = None,
-        reason: str | None = None,
-        trace: Sequence[Event] | None = None,
+        context: Any = None,
     ) -> None:
-        self.status = status
+        """Found, or with an infinite cost unreachable. A subclass reads `path` by its `context`."""
+        self.status = _FOUND if cost < math.inf else Status.UNREACHABLE
         self._path = path
         self.cost = cost
         self.algorithm = algorithm
         self.expanded = expanded
         self.generated = generated
         self.seconds = seconds
-        self.bound = bound if reason is None else math.inf
-        self.assumes = assumes
-        self.reason = reason
-        self.trace = trace
+        self.bound = bound
+        self._context = context
+
+    def stopped_by(self, reason: str | None) -> Self:
+        """Say which option, if any, kept the search from a path."""
+        if reason is not None:
+            self.status, self.reason, self.bound = Status.STOPPED, reason, math.inf
+        return self
 
     @classmethod
-    def like(cls, other: "Result", path: Any) -> Any:
+    def like(cls, other: "Result", path: Any, context: Any = None, **changes: Any) -> Self:
         """`other` as this class, with its path in a domain's own terms."""
-        result = cls.__new__(cls)
-        vars(result).update(vars(other), _path=path)
+        result = cls(path, other.cost, other.algorithm, context=context)
+        kept = ("status", "expanded", "generated", "seconds", "bound", "assumes", "reason", "trace")
+        vars(result).update({name: getattr(other, name) for name in kept}, **changes)
         return result
 
     @property
@@ -87,7 +98,9 @@ class Result:
         """The fields as strict JSON has them: None stands for an infinite cost or bound."""
         return {
             "status": self.status.value,
-            "cost": self.cost if self.cost < math.inf else None,
+            "cost": (self.cost if type(self.cost) is int else float(self.cost))
+            if self.cost < math.inf
+            else None,
             "guarantee": self.guarantee.value,
             "bound": self.bound if self.bound < math.inf else None,
             "assumes": self.assumes,
@@ -100,11 +113,12 @@ class Result:
         }
 
     def __bool__(self) -> bool:
-        return self.status is Status.FOUND
+        return self.status is _FOUND
 
     def __repr__(self) -> str:
         outcome = f"{self.status} by {self.reason}" if self.reason else self.status
         return (
-            f"<{type(self).__name__} {outcome}: cost={self.cost:g}, guarantee={self.guarantee}, "
+            f"<{type(self).__name__} {outcome}: cost={as_float(self.cost):g}, "
+            f"guarantee={self.guarantee}, "
             f"algorithm={self.algorithm}, expanded={self.expanded}>"
         )

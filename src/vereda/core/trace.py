@@ -25,3 +25,11 @@ class Event(NamedTuple):
 
 
 Listener = Callable[[Event], object]
+
+
+def listener_for(trace: bool | Listener) -> tuple[Listener | None, list[Event] | None]:
+    """Who hears the events, if anyone; and with `trace=True` the list that keeps them."""
+    if trace is True:
+        events: list[Event] = []
+        return events.append, events
+    return None if trace is False else trace, None

@@ -26,7 +26,7 @@ from vereda.formats.reading import workbook
 from vereda.formats.saved import is_saved, open_saved
 from vereda.formats.source import Source
 from vereda.grid.grid import Grid
-from vereda.grid.rules import RuleKeywords
+from vereda.grid.map.rules import RuleKeywords
 from vereda.storage.atomic import FilePath
 
 
@@ -67,16 +67,12 @@ def _adopted(source: Source, grid: Grid) -> Grid:
 
 
 def _for_robot(grid: Grid, radius: float | None, clearance: float | None) -> Grid:
-    """The grid for a robot, which keeps whatever is not given from the one that was saved."""
-    robot, scale = grid._robot, grid.frame.resolution if grid.frame else 1.0
-    saved = (robot.radius * scale, robot.clearance * scale) if robot else (0.0, 0.0)
-    radius = saved[0] if radius is None else number("radius", radius)
-    clearance = saved[1] if clearance is None else number("clearance", clearance)
-    if all(map(math.isclose, (radius, clearance), saved)):
-        return grid
-    if robot is None:
-        return grid.inflated(radius, clearance)
-    return grid.inflated(radius, clearance, robot.clearance_cost)
+    """Settings that the grid has already leave it as it is, and so keep any index."""
+    is_same = all(
+        length is None or math.isclose(number(name, length), getattr(grid, name))
+        for name, length in (("radius", radius), ("clearance", clearance))
+    )
+    return grid if is_same else grid.inflated(radius, clearance)
 
 
 _NUMBERS = ("values", "wall")

@@ -10,7 +10,7 @@ from vereda.core.errors import InputError, Option
 from vereda.formats.reading.numerals import readings
 from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
-from vereda.grid.rules import RuleKeywords
+from vereda.grid.map.rules import RuleKeywords
 from vereda.storage.atomic import FilePath, write_atomically
 
 _OPEN, _WALL, _START, _GOAL = range(4)

@@ -13,8 +13,8 @@ from vereda.core.points import XY
 from vereda.formats.files import MEGABYTE, read_text
 from vereda.formats.image import OPAQUE, read_pixels
 from vereda.formats.source import Source
-from vereda.grid.frame import WorldFrame
 from vereda.grid.grid import Grid
+from vereda.grid.map.frame import WorldFrame
 
 UNKNOWN_CELLS = ("blocked", "free")
 MODES = ("trinary", "scale", "raw")

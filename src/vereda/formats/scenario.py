@@ -10,7 +10,7 @@ import numpy as np
 from vereda.formats.grids import read_grid
 from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
-from vereda.grid.rules import Cell
+from vereda.grid.map.rules import Cell
 from vereda.storage.atomic import FilePath
 
 _LENGTH = re.compile(r"[0-9]{1,15}([.,][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")

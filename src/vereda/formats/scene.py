@@ -16,9 +16,9 @@ from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.core.points import XY
 from vereda.formats.files import MEGABYTE
-from vereda.grid.frame import WorldFrame
 from vereda.grid.grid import Grid
-from vereda.grid.heuristics import HEURISTICS
+from vereda.grid.map.frame import WorldFrame
+from vereda.grid.search.distances import HEURISTICS
 
 FORMAT = "vereda-scene"
 VERSION = 1

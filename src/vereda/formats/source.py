@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from vereda.core.errors import InputError
 from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
 from vereda.formats.reading.sheet import CODE_FENCE
-from vereda.grid.cells import check_size
-from vereda.grid.rules import RuleKeywords
+from vereda.grid.map.arrays import check_size
+from vereda.grid.map.rules import RuleKeywords
 
 MAX_LINES = 2_000_000
 MAX_LINE_LENGTH = 16 * MEGABYTE

@@ -1,6 +1,5 @@
 """Where a graph's nodes lie, on a plane or on the Earth."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,11 +11,6 @@ from vereda.core.points import XY, LatLon
 from vereda.graph.names import Names
 
 MAX_COORDINATE = 1e100
-
-# EPSG's geographic systems are mostly in the 4000s. The others are newer national ones.
-_IN_DEGREES = re.compile(
-    r"crs:?84|longlat|latlong|^wgs ?84$|^geog|^(\S*[:/#])?(4\d{3}|6318|6668|7844)$"
-)
 
 
 class Placement(NamedTuple):
@@ -75,11 +69,6 @@ def checked_placement(names: Names, points: NDArray[np.float64], geographic: boo
             f"which must be {_wanted(geographic)}."
         )
     return placement
-
-
-def is_in_degrees(reference_system: object) -> bool:
-    """Whether a name such as `epsg:4326` means longitude and latitude, and not a projection."""
-    return _IN_DEGREES.search(str(reference_system).lower()) is not None
 
 
 def great_circle_metres(

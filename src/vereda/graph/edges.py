@@ -32,16 +32,6 @@ class Edges(NamedTuple):
     two_way: bool | NDArray[np.bool_]
     placement: Placement | None = None
 
-    def arcs(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
-        """Tails, heads and costs, for each direction that is open."""
-        is_open = self.costs < math.inf
-        has_reverse = is_open & self.two_way
-        return (
-            np.concatenate([self.tails[is_open], self.heads[has_reverse]]),
-            np.concatenate([self.heads[is_open], self.tails[has_reverse]]),
-            np.concatenate([self.costs[is_open], self.costs[has_reverse]]),
-        )
-
 
 def edges_from_list(
     edges: Iterable[Any],

@@ -1,41 +1,66 @@
 """A graph with the caller's own node names."""
 
+import math
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self
 
-from numpy.typing import NDArray
-
-from vereda.algorithms.heuristic_check import check_problem
-from vereda.algorithms.heuristic_report import HeuristicReport
-from vereda.batch.jobs import MatrixRows
-from vereda.batch.space import BatchSpace
 from vereda.core.errors import InputError
-from vereda.core.options import Heuristic, SearchKeywords, SearchOptions
+from vereda.core.lazy import lazy
+from vereda.core.options import Heuristic, SearchOptions
 from vereda.core.points import XY, LatLon
-from vereda.core.problem import Problem
 from vereda.core.result import Result
 from vereda.graph.coordinates import Placement
 from vereda.graph.edges import Edges, edges_from_list, edges_from_scipy
 from vereda.graph.names import Names, names_from_arrays
-from vereda.graph.network import Network
+from vereda.graph.network.metric import Metric
+from vereda.graph.network.network import Network
+from vereda.graph.network.search import NetworkSearch
+from vereda.graph.network.topology import Topology
+from vereda.graph.network_map import NetworkMap, network_from_arrays, network_to_arrays
 from vereda.graph.networkx_edges import Weight, edges_from_networkx
-from vereda.storage import container
-from vereda.storage.atomic import FilePath
+from vereda.kernels.arrays import Array
+from vereda.kernels.search.query import Ends
+
+if TYPE_CHECKING:
+    from vereda.algorithms.heuristic_report import HeuristicReport
+    from vereda.core.problem import Problem
 
 
-class Graph(BatchSpace):
+class _GraphSearch(NetworkSearch):
+    graph: "Graph"
+
+    def name_of(self, node: int) -> Any:
+        return self.graph._names.array.item(node)
+
+    def _new_result(self, rows: Array, cost: float) -> Result:
+        self.planner.metric.require_exact(cost)
+        return super()._new_result(rows, cost)
+
+    def _states(self, nodes: Array) -> list[Any]:
+        states: list[Any] = self.graph._names.array.take(nodes).tolist()
+        return states
+
+    def _nodes(self, state: Any) -> list[int]:
+        return [self.graph._id("node", state)]
+
+
+class Graph(NetworkMap):
     """Nodes with any hashable names, joined by edges that cost zero or more.
 
     Build one with `from_edges`, `from_networkx`, `from_scipy` or `read_graph`. It is a copy
     that never changes, and any number of threads may search it. Of parallel edges it keeps the
     cheapest.
+
+    Either end of a search may be a list of candidates, and a path is a list of names. `heuristic=`
+    is a function `h(name)`, `"straight_line"`, `"landmarks"` or `"zero"`.
     """
 
+    KIND = "graph"
+
     def __init__(self, network: Network, names: Names) -> None:
-        self._network = network
+        super().__init__(network)
         self._names = names
 
     @classmethod
@@ -74,7 +99,7 @@ class Graph(BatchSpace):
         matrix: Any,
         directed: bool = True,
         *,
-        coordinates: Sequence[Any] | NDArray[Any] | None = None,
+        coordinates: Sequence[Any] | Array | None = None,
     ) -> Self:
         """Nodes are 0..n-1, and each stored `matrix[i, j]`, even a zero, is an edge from i to j."""
         return cls.from_checked(edges_from_scipy(matrix, directed, coordinates))
@@ -83,53 +108,24 @@ class Graph(BatchSpace):
     def from_checked(cls, edges: Edges) -> Self:
         """For the readers of files."""
         points, geographic = edges.placement or (None, False)
-        network = Network.from_arcs(len(edges.names.array), *edges.arcs(), points, geographic)
-        return cls(network, edges.names)
+        topology = Topology.of(len(edges.names.array), edges.tails, edges.heads, edges.two_way)
+        return cls(Network(Metric(topology, edges.costs), points, geographic), edges.names)
 
     @classmethod
-    def from_saved(cls, meta: dict[str, Any], arrays: container.Arrays) -> Self:
+    def from_saved(cls, meta: dict[str, Any], arrays: dict[str, Array]) -> Self:
         """For `open_saved`."""
-        network, names = Network.from_arrays(arrays), names_from_arrays(arrays)
-        if len(names.array) != network.node_count:
+        network, names = network_from_arrays(arrays), names_from_arrays(arrays)
+        if len(names.array) != network.sink:
             raise InputError("it does not have a name for each node")
         return cls(network, names)
 
-    def find_path(self, start: Any, goal: Any, **options: Unpack[SearchKeywords]) -> Result:
-        """A cheapest path, as a list of node names. Either end may be a list of candidates.
-
-        `heuristic=` is a function `h(name)`, `"straight_line"`, `"landmarks"` or `"zero"`.
-        """
-        names = self._names
-        source, target = names.find(start), names.find(goal)
-        return self._network.find_path(
-            self._candidates("start", start) if source is None else source,
-            self._candidates("goal", goal) if target is None else target,
-            SearchOptions(**options) if options else None,
-            names.array,
-        )
-
-    def problem(self, start: Any, goal: Any, heuristic: str | Heuristic | None = None) -> Problem:
-        """This query, for the general algorithms."""
-        source, target = self._id("start", start), self._id("goal", goal)
-        return self._network.problem(source, target, heuristic, self._names.array)
-
-    def check_heuristic(self, start: Any, goal: Any, heuristic: str | Heuristic) -> HeuristicReport:
+    def check_heuristic(
+        self, start: Any, goal: Any, heuristic: str | Heuristic
+    ) -> "HeuristicReport":
         """Whether `heuristic` is admissible and consistent on the nodes that `start` can reach."""
+        from vereda.algorithms.heuristic_check import check_problem
+
         return check_problem(self.problem(start, goal, heuristic), limit=len(self) + 1)
-
-    def prepare(self) -> Self:
-        """Build a contraction hierarchy, which later queries and matrices use."""
-        self._network.prepare()
-        return self
-
-    @property
-    def is_prepared(self) -> bool:
-        return self._network.is_prepared
-
-    def save(self, file: FilePath) -> None:
-        """Write the graph, with its hierarchy if it is prepared, for `open_saved`."""
-        arrays = self._network.to_arrays() | self._names.to_arrays()
-        container.save(file, "graph", {}, arrays)
 
     @property
     def nodes(self) -> list[Any]:
@@ -137,9 +133,9 @@ class Graph(BatchSpace):
 
     def edges(self) -> Iterator[tuple[Any, Any, float]]:
         """`(from, to, cost)` for each direction that can be travelled, loops aside."""
-        tails, heads, costs = self._network.arcs()
-        names = self._names.array
-        return zip(names[tails].tolist(), names[heads].tolist(), costs.tolist(), strict=True)
+        arcs, names = self._planner.metric.forward, self._names.array
+        tails, heads = names[arcs.tails].tolist(), names[arcs.heads].tolist()
+        return zip(tails, heads, arcs.costs.tolist(), strict=True)
 
     def coordinates(self, node: Any) -> LatLon | XY | None:
         """Where `node` lies; None if the graph has no coordinates."""
@@ -166,7 +162,7 @@ class Graph(BatchSpace):
             raise self._not_a_node("node", text) from None
         if (first, second) in self:
             return self._names.array.item(self._id("node", (first, second)))
-        return self.nearest((LatLon if self._network.geographic else XY)(first, second))
+        return self.nearest((LatLon if self._planner.geographic else XY)(first, second))
 
     def __len__(self) -> int:
         return len(self._names.array)
@@ -179,27 +175,44 @@ class Graph(BatchSpace):
 
     @property
     def _placement(self) -> Placement | None:
-        points = self._network.points
-        return None if points is None else Placement(points, self._network.geographic)
+        points = self._planner.points
+        return None if points is None else Placement(points, self._planner.geographic)
 
-    def _find_each(self, pairs: Sequence[Any], options: dict[str, Any]) -> list[Any]:
-        ids: list[Any] = [
-            (self._names.find(start), self._names.find(goal)) for start, goal in pairs
-        ]
-        if options or any(None in pair for pair in ids):
-            return super()._find_each(pairs, options)
-        return self._network.find_each(ids, self._names.array)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (network_to_arrays(self._planner), self._names)
 
-    def _matrix_rows(self, targets: Sequence[Any]) -> MatrixRows:
-        ids = [self._id(f"targets[{index}]: node", name) for index, name in enumerate(targets)]
-        rows = self._network.matrix_rows(ids)
-        return lambda sources: rows([self._id("node", name) for name in sources])
+    def _search(self, start: Any, goal: Any, options: SearchOptions) -> _GraphSearch:
+        starts, goals = self._candidates("start", start), self._candidates("goal", goal)
+        search = _GraphSearch(self._planner, starts, goals, options)
+        search.graph = self
+        return search
 
-    def _candidates(self, role: str, names: Any) -> dict[int, float]:
+    def _problem(self, start: Any, goal: Any, options: SearchOptions) -> "Problem":
+        from vereda.graph.network.problem import problem_on
+
+        search = self._query(start, goal)
+        return problem_on(
+            search, options.heuristic, search.name_of, lambda name: self._id("node", name)
+        )
+
+    def _ends(self, point: Any, role: str, is_start: bool) -> Ends:
+        return {self._id("node", point): 0.0}
+
+    def _matrix(self, sources: list[Any], targets: list[Any], between: Any) -> Array:
+        matrix: Array = between(sources, targets)
+        self._planner.metric.require_exact(matrix.max(where=matrix < math.inf, initial=0))
+        return matrix
+
+    def _to_saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        return {}, network_to_arrays(self._planner) | self._names.to_arrays()
+
+    def _candidates(self, role: str, names: Any) -> Ends:
+        if (node := self._names.find(names)) is not None:
+            return {node: 0.0}
         if not isinstance(names, list | set):
             raise self._not_a_node(role, names)
         if not names:
-            raise InputError(f"{role}={names!r} is empty. Give at least one node.")
+            raise InputError(f"The {role} {names!r} is empty. Give at least one node.")
         return dict.fromkeys(sorted(self._id(role, name) for name in names), 0.0)
 
     def _id(self, role: str, name: Any) -> int:
@@ -208,7 +221,7 @@ class Graph(BatchSpace):
             raise self._not_a_node(role, name)
         return node
 
-    @cached_property
+    @lazy
     def _names_by_look(self) -> dict[str, list[str]]:
         alike: dict[str, list[str]] = {}
         for name in self._names.array if self._names.array.dtype == object else ():
@@ -225,6 +238,10 @@ class Graph(BatchSpace):
             first, last = self._names.array[[0, -1]].tolist()
             advice = f"Its {len(self):,} nodes have names such as {first!r} and {last!r}."
         return InputError(f"{role} {name!r} is not in the graph. {advice}")
+
+
+def _unpickled(arrays: dict[str, Array], names: Names) -> Graph:
+    return Graph(network_from_arrays(arrays), names)
 
 
 def _look(name: str) -> str:

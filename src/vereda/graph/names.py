@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
-from vereda.storage.container import Arrays
+
+Arrays = dict[str, NDArray[Any]]
 
 MAX_NODES = 50_000_000
 MAX_NAME_NESTING = 32

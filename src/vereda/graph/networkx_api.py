@@ -5,15 +5,19 @@ visit and always sees the latest edits. For many queries on one graph, use `Grap
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from vereda.algorithms.api import solve
+from vereda.algorithms.adjacency import Adjacency
+from vereda.algorithms.best_first import BestFirst
 from vereda.core.errors import import_extra
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
 
 EdgeWeight = Callable[[Any, Any, Any], Any]
+
+_ASTAR = SearchOptions({})
 
 
 def astar_path(
@@ -36,26 +40,29 @@ def astar_path(
     Raises:
         networkx.NodeNotFound, networkx.NetworkXNoPath
     """
-    networkx = import_extra("networkx", "geo")
-    for role, node in (("Source", source), ("Target", target)):
-        if node not in G:
-            raise networkx.NodeNotFound(f"{role} {node} is not in G")
+    adjacency = G._adj
+    if source not in G or target not in G:
+        role, node = ("Target", target) if source in G else ("Source", source)
+        raise import_extra("networkx", "geo").NodeNotFound(f"{role} {node} is not in G")
     if source == target:
         return [source]
 
-    adjacency, cost_of = G._adj, _edge_weight(G, weight)
-
-    def successors(node: Any) -> Iterator[tuple[Any, float]]:
-        for neighbour, data in adjacency[node].items():
-            if (cost := cost_of(node, neighbour, data)) is not None:
-                yield neighbour, cost
-
-    estimate = None if heuristic is None else lambda node: heuristic(node, target)
+    successors: Any = Adjacency(adjacency, weight)
+    if callable(weight) or G.is_multigraph():
+        successors = partial(_steps_from, adjacency, _edge_weight(G, weight))
+    # NetworkX never asks about the source, so no cutoff can rule that out.
+    estimate: Any = None
+    if heuristic:
+        estimate = lambda node: 0 if node is source else heuristic(node, target)  # noqa: E731
+    problem = Problem(source, target, successors, None, None, estimate)
     if cutoff is None or cutoff >= 0:
-        problem = Problem(source, target, successors, heuristic=estimate)
-        if result := solve(problem, SearchOptions("astar", max_cost=cutoff)):
-            return list(result.path)
-    raise networkx.NetworkXNoPath(f"Node {target} not reachable from {source}")
+        options = _ASTAR if cutoff is None else SearchOptions({"max_cost": cutoff})
+        if result := BestFirst(problem, options, "astar").run():
+            path: list[Any] = result.path
+            return path
+    raise import_extra("networkx", "geo").NetworkXNoPath(
+        f"Node {target} not reachable from {source}"
+    )
 
 
 def astar_path_length(
@@ -71,6 +78,12 @@ def astar_path_length(
     path = astar_path(G, source, target, heuristic, weight, cutoff=cutoff)
     cost_of = _edge_weight(G, weight)
     return sum(cost_of(start, end, G[start][end]) for start, end in pairwise(path))
+
+
+def _steps_from(adjacency: Any, cost_of: EdgeWeight, node: Any) -> Iterator[tuple[Any, float]]:
+    for neighbour, data in adjacency[node].items():
+        if (cost := cost_of(node, neighbour, data)) is not None:
+            yield neighbour, cost
 
 
 def _edge_weight(graph: Any, weight: Any) -> EdgeWeight:

@@ -4,9 +4,12 @@ from collections.abc import Callable, Hashable, Mapping
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from vereda.core.errors import InputError
 from vereda.core.points import LatLon
-from vereda.graph.coordinates import Placement, is_in_degrees, place
+from vereda.graph.coordinates import Placement, place
+from vereda.graph.crs import PLANE, system_named
 from vereda.graph.edges import Edges, named_edges
 from vereda.graph.names import Names
 
@@ -64,15 +67,21 @@ def _is_amount(value: Any) -> bool:
 
 def _own_placement(graph: Any, names: Names) -> Placement | None:
     """Coordinates only guide a search, so attributes that do not fit are passed over."""
-    in_degrees = is_in_degrees(graph.graph.get("crs"))
+    system = system_named(str(graph.graph.get("crs"))) or PLANE
+
+    def by_x_and_y(node: Any) -> Any:
+        if not system.geographic:
+            return node["x"], node["y"]
+        return LatLon(*system.points(np.array([[node["x"], node["y"]]], float))[0].tolist())
+
     readers: list[Callable[[Any], Any]] = [
-        lambda node: LatLon(node["y"], node["x"]) if in_degrees else (node["x"], node["y"]),
+        by_x_and_y,
         lambda node: LatLon(node["lat"], node["lon"]),
         lambda node: node["pos"],
     ]
     for read in readers if len(graph) else ():
         try:
             return place(names, {name: read(node) for name, node in graph.nodes(data=True)})
-        except (KeyError, InputError):
+        except (KeyError, TypeError, ValueError):
             continue
     return None

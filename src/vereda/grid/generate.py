@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from vereda.core.checks import one_of, whole_number
 from vereda.core.errors import InputError
-from vereda.grid.cells import check_size
 from vereda.grid.grid import Grid
+from vereda.grid.map.arrays import check_size
 
 Costs = NDArray[np.float64]
 

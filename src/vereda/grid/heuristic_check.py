@@ -8,10 +8,10 @@ from vereda.algorithms.heuristic_report import HeuristicReport, Inconsistency, O
 from vereda.core.errors import InputError
 from vereda.core.options import Heuristic
 from vereda.grid.fields import distance_field
-from vereda.grid.general import estimator
-from vereda.grid.goals import within
-from vereda.grid.layout import Layout
-from vereda.grid.rules import MOVE_OF, Cell, per_move
+from vereda.grid.map.rules import MOVE_OF, Cell, per_move
+from vereda.grid.problem import estimator
+from vereda.grid.search.planner import GridPlanner
+from vereda.grid.search.pricing import named_distance
 from vereda.kernels.arrays import Array
 
 _ROUNDING = 1 + 1e-10
@@ -20,10 +20,11 @@ _ROUNDING = 1 + 1e-10
 class HeuristicCheck:
     """Covers every open cell."""
 
-    def __init__(self, layout: Layout, goal: Cell, heuristic: str | Heuristic | None) -> None:
-        self._layout, self._goal = layout, goal
-        self._truth = distance_field(layout, [layout.index_of(goal)])
-        self._is_open = layout.unpadded(layout.is_open) > 0
+    def __init__(self, planner: GridPlanner, goal: Cell, heuristic: str | Heuristic | None) -> None:
+        costmap = planner.costmap
+        self._planner, self._costmap, self._goal = planner, costmap, goal
+        self._truth = distance_field(planner, {costmap.index_of(goal): 0.0})
+        self._is_open = costmap.unpadded(costmap.is_open) > 0
         self._estimates = np.where(self._is_open, self._estimate_all(heuristic), 0.0)
 
     @property
@@ -51,13 +52,13 @@ class HeuristicCheck:
         )
 
     def _estimate_all(self, heuristic: str | Heuristic | None) -> Array:
-        layout, prices = self._layout, self._layout.prices
-        if heuristic is None and prices.portals:
-            heuristic = estimator(layout, None, within(layout, [self._goal], 0), prices.portals)
+        costmap, pricing = self._costmap, self._planner.tables.pricing
+        if heuristic is None and costmap.portals:
+            heuristic = estimator(self._planner, None, {costmap.index_of(self._goal): 0.0})
         if not callable(heuristic):
-            metric = prices.metric if heuristic is None else prices.named_metric(heuristic)
-            rows, cols = np.arange(layout.rows)[:, None], np.arange(layout.cols)
-            return metric.between_arrays(rows, cols, self._goal)
+            distance = pricing.distance if heuristic is None else named_distance(heuristic)
+            rows, cols = np.arange(costmap.rows)[:, None], np.arange(costmap.cols)
+            return distance.between_arrays((rows, cols), self._goal)
         estimates = np.zeros(self._truth.shape)
         for row, col in np.argwhere(self._is_open).tolist():
             estimate: Any = heuristic((row, col))
@@ -68,18 +69,18 @@ class HeuristicCheck:
 
     def _inconsistencies(self) -> list[Inconsistency]:
         """The worst step for each move, and each portal that breaks the rule."""
-        layout, estimates, found = self._layout, self._estimates, []
-        costs, step_costs = layout.costs(), per_move(layout.rules.step_costs)
+        costmap, estimates, found = self._costmap, self._estimates, []
+        costs, step_costs = costmap.costs(), per_move(costmap.rules.step_costs)
         for (down, right), move in MOVE_OF.items():
             entered, ahead = (np.roll(each, (-down, -right), (0, 1)) for each in (costs, estimates))
-            ground = (costs + entered) / 2 if layout.rules.terrain == "mean" else entered
+            ground = (costs + entered) / 2 if costmap.rules.terrain == "mean" else entered
             step = step_costs[move] * ground
-            is_legal = layout.unpadded(layout.moves.forward) >> move & 1 == 1
+            is_legal = costmap.unpadded(costmap.moves.forward) >> move & 1 == 1
             if (is_broken := is_legal & (estimates > step * _ROUNDING + _raised(ahead))).any():
                 cell = _worst(estimates, step + ahead, is_broken)
                 found.append(self._step(cell, (cell[0] + down, cell[1] + right), float(step[cell])))
-        for ends, cost in layout.portals.items():
-            entry, exit_ = (layout.cell_at(index) for index in ends)
+        for ends, cost in costmap.portals.items():
+            entry, exit_ = (costmap.cell_at(index) for index in ends)
             is_usable = self._is_open[entry] and self._is_open[exit_]
             if is_usable and estimates[entry] > cost * _ROUNDING + _raised(estimates[exit_]):
                 found.append(self._step(entry, exit_, cost))

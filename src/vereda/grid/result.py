@@ -1,40 +1,44 @@
 """A result whose states are cells."""
 
-import math
 from typing import Any
 
-import numpy as np
-
-from vereda.core.result import Result, Status
-from vereda.grid.frame import WorldFrame
-from vereda.grid.paths import cells_between
+from vereda.core.lazy import lazy
+from vereda.core.result import Result
+from vereda.grid.map.frame import WorldFrame
+from vereda.grid.search.algorithms import PathForm
+from vereda.grid.search.waypoints import cells_between, turns
 from vereda.kernels.arrays import Array
 
 
 class GridResult(Result):
-    """
-    Attributes:
-        waypoints: only the ends and the turns, as an (n, 2) array of (row, col).
-        unit_size: of the unit that the path is for.
-    """
+    """A search gives either the cells or the waypoints, and the other is made when it is read."""
 
-    waypoints: Array
-    frame: WorldFrame | None = None
-    unit_size = 1
-
-    @classmethod
-    def without_path(cls, algorithm: str, reason: str | None = None) -> "GridResult":
-        status = Status.UNREACHABLE if reason is None else Status.STOPPED
-        result = cls(status, np.empty((0, 2), np.int64), math.inf, algorithm, reason=reason)
-        result.waypoints = result.path
-        return result
+    _context: PathForm
 
     @property
     def path(self) -> Array:
         """Every cell from start to end as an (n, 2) array; of an any-angle path, the waypoints."""
-        if self._path is None:
-            self._path = cells_between(self.waypoints)
-        return self._path  # type: ignore[no-any-return]
+        return self._path if self._context.has_cells else self._cells
+
+    @lazy
+    def waypoints(self) -> Array:
+        """Only the ends and the turns, as an (n, 2) array of (row, col)."""
+        rows: Array = self._path
+        return rows if self._context.has_waypoints else turns(rows, self._context.tiling)
+
+    @lazy
+    def _cells(self) -> Array:
+        return cells_between(self._path) if len(self._path) else self._path
+
+    @property
+    def frame(self) -> WorldFrame | None:
+        frame: WorldFrame | None = self._context.frame
+        return frame
+
+    @property
+    def unit_size(self) -> int:
+        """Of the unit that the path is for."""
+        return self._context.unit_size
 
     @property
     def points(self) -> Array | None:

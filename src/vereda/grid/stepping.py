@@ -1,122 +1,121 @@
 """A grid search that is advanced a little at a time, while the map may change."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from vereda.core.checks import number, whole_number
-from vereda.core.errors import InputError
-from vereda.core.options import SearchOptions
-from vereda.grid.query import Locator, Query
+from vereda.core.budget import NO_LIMIT
+from vereda.core.result import Result, Status
+from vereda.grid.queries import GridSearch
 from vereda.grid.result import GridResult
-from vereda.grid.rules import Cell
-from vereda.grid.search import GridSearch
-from vereda.kernels.arrays import Array
-from vereda.kernels.runs import Run
-from vereda.kernels.workspace import CLOSED
+from vereda.grid.search.options import GridOptions
+from vereda.grid.search.planner import GridPlanner
+from vereda.grid.search.waypoints import cost_of_path
+from vereda.kernels.search.query import Ends
+
+_MOST_RESTARTS = 3
+_LOOKING_FAR = ("jps", "theta")
 
 
-class SteppedSearch:
-    """Its answer is always for the map as it stands. A change to a part of the map that the
-    search has not yet come to costs nothing; any other begins the search again.
+class SteppedSearch(GridSearch):
+    """Its answer is always a path on the map as it stands.
+
+    A change to a part of the map that it has not come to costs nothing. Any other makes it begin
+    again, but only a few times. Then it carries on over the changing map and checks what it finds:
+    a path that still holds is given with no guarantee, and for anything else it searches at once.
     """
 
-    def __init__(self, locator: Locator, query: Query, options: SearchOptions) -> None:
-        if options.algorithm == "auto":
-            options = replace(options, algorithm="astar")  # its slices are even, unlike JPS's
-        self._locator, self._query, self._options = locator, query, options
-        self._layout = locator.layout
-        with self._layout.lock:
-            self._changes = self._layout.watch()
-            self._begin()
+    def __init__(
+        self, planner: GridPlanner, starts: Ends, goals: Ends, options: GridOptions
+    ) -> None:
+        with planner.lock:
+            planner.want_tables()
+            planner.costmap.require_open(starts)
+            super().__init__(planner, starts, goals, options)
+            self._changes_seen = planner.costmap.changes
+            self._pricing: Any = planner.tables.pricing
+        self._disturbances = 0
 
-    def step(
-        self, expansions: int | None = None, seconds: float | None = None
-    ) -> GridResult | None:
-        """Go on for this many expansions or this long; by default one. None until it is over."""
-        count = 1 if seconds is None else math.inf
-        if expansions is not None:
-            count = whole_number("expansions", expansions)
-        return self._advance(count, math.inf if seconds is None else number("seconds", seconds))
-
-    def run(self) -> GridResult:
-        result = self._advance(math.inf, math.inf)
-        assert result is not None
+    @property
+    def result(self) -> Result | None:
+        result: Result | None = self.run(self.expanded)
         return result
 
-    @property
-    def result(self) -> GridResult | None:
-        return self._advance(0, math.inf)
-
-    @property
-    def open(self) -> list[Cell]:
-        """The cells waiting to be expanded, least f first."""
-        return sorted(self._cells(is_closed=False), key=self.f)
-
-    @property
-    def closed(self) -> set[Cell]:
-        return set(self._cells(is_closed=True))
-
-    def g(self, cell: Any) -> float:
-        """The cost of the best path so far to `cell`; `inf` if the search has not come there."""
-        return float(self._run().workspace.costs(self._locator.index(cell)))
-
-    def h(self, cell: Any) -> float:
-        return float(self._run().target.estimate(self._locator.index(cell)))
-
-    def f(self, cell: Any) -> float:
-        policy, g = self._run().policy, self.g(cell)
-        return g if g == math.inf else policy.g_weight * g + policy.h_weight * self.h(cell)
-
-    def path_to(self, cell: Any) -> list[Cell]:
-        """The chain of parents that leads to `cell`; empty if the search has not come there."""
-        if self.g(cell) == math.inf:
-            return []
-        chain = self._run().path_to(self._locator.index(cell))
-        return [self._layout.cell_at(index) for index in chain.tolist()]
-
-    def _begin(self) -> None:
-        self._prices = self._layout.prices
-        self._search = GridSearch(self._locator, self._query, self._options)
-        self._changes.take()
-
-    def _advance(self, expansions: float, seconds: float) -> GridResult | None:
-        with self._layout.lock:
+    def run(self, until: int = NO_LIMIT, pause: float = math.inf) -> Any:
+        costmap = self.planner.costmap
+        expansions, seconds = until - self.expanded, pause - self.seconds
+        with self.planner.lock:
             while True:
-                if self._changes.cells and self._is_disturbed(np.array(list(self._changes.cells))):
-                    self._begin()
-                self._changes.take()
-                result = self._search.advance(expansions, seconds)
-                if not self._changes.cells:  # or a trace listener changed the map
-                    return result
-                self._begin()
+                if costmap.changes != self._changes_seen:
+                    self._take_changes()
+                result = super().run(self.expanded + expansions, self.seconds + seconds)
+                if result is None or costmap.changes == self._changes_seen:
+                    break  # unless a listener changed the map as the search ended
+                self._take_changes()
+                if self._result is not None:
+                    break
+            if result is not None and self._disturbances:
+                return self._vouched_for(result)
+        return result
 
-    def _is_disturbed(self, changed: Array) -> bool:
-        search, query, layout = self._search, self._query, self._layout
-        looks_only_at_neighbours = not (
-            search.plan.algorithm in ("jps", "theta") or search.plan.shift or layout.portals
+    def _take_changes(self) -> None:
+        costmap = self.planner.costmap
+        changed, self._changes_seen = costmap.changed_since(self._changes_seen), costmap.changes
+        if changed is not None and not self._is_disturbed_by(changed):
+            return
+        self._disturbances += 1
+        if self._disturbances <= _MOST_RESTARTS:
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        super()._start_afresh()
+        self.seconds, self._pricing = 0.0, self.planner.tables.pricing
+
+    def _is_disturbed_by(self, changed: set[int]) -> bool:
+        costmap, options, workspace = self.planner.costmap, self.options, self.workspace
+        if workspace is None:
+            return self.planner.plan(options, self.starts, self.goals) is not self.plan
+        if self.planner.tables.pricing is not self._pricing or not self._has_searched():
+            return True
+        if options.is_partial or self.plan.algorithm in _LOOKING_FAR:
+            return True
+        cells = np.fromiter(changed, np.int64)
+        portal_ends = [portals.table["entry"] for portals in self._pricing.portals]
+        if costmap.portals and np.isin(cells, portal_ends).any():
+            return True
+        rows, cols = costmap.cell_at(cells)
+        reach = costmap.rules.tiling.reach(options.tolerance) + 0.5
+        for row, col in map(costmap.cell_at, self.goals):
+            if ((abs(rows - row) <= reach) & (abs(cols - col) <= reach)).any():
+                return True
+        around = cells[:, None] + np.append(costmap.moves.offsets, 0)
+        nodes = (around[..., None] << self._shift) + np.arange(1 << self._shift)
+        trees = [workspace.tree, *workspace.extra[:1]]
+        return any(tree.has_reached(nodes).any() for tree in trees)
+
+    def _vouched_for(self, result: GridResult) -> Any:
+        """The result, if the search saw one map throughout. Otherwise one that holds now."""
+        is_mixed, self._disturbances = self._disturbances > _MOST_RESTARTS, 0
+        if not is_mixed or result.status is Status.STOPPED:
+            return result
+        cost = self._present_cost(result) if result else math.inf
+        if cost < math.inf and cost <= self.options.cost_limit:
+            result.cost, result.bound = cost, math.inf
+            self._pricing = None  # so that any later change begins it again
+            return result
+        self._start_afresh()
+        if callable(self.options.trace):  # a listener could go on changing the map
+            self.options = self.options.but(trace=False, is_traced=False)
+        return GridSearch.run(self)
+
+    def _present_cost(self, result: GridResult) -> float:
+        pricing = self.planner.tables.pricing
+        if self.plan.context.has_cells and self.plan.context.has_waypoints:
+            # Its lines were priced a moment ago.
+            return result.cost if pricing is self._pricing else math.inf
+        turns = self.options.turn_cost * max(len(result.waypoints) - 2, 0)
+        is_open = self.planner.costmap.is_open[self.planner.costmap.index_of(result.path[0])]
+        return (
+            cost_of_path(pricing.cells("exact"), result.path, True) + turns if is_open else math.inf
         )
-        has_fixed_goals = not (query.closest or query.tolerance) and search.run is not None
-        if not (looks_only_at_neighbours and has_fixed_goals and layout.prices is self._prices):
-            return True
-        if np.isin(changed, [layout.index_of(goal) for goal in query.goals]).any():
-            return True
-        around = changed[:, None] + np.append(layout.offsets, 0)
-        return any(workspace.was_reached(around).any() for workspace in search.workspaces)
-
-    def _run(self) -> Run:
-        run = self._search.run
-        if not isinstance(run, Run) or self._search.plan.shift:
-            raise InputError(
-                "There is nothing to inspect: this search is bidirectional, has turn costs, or "
-                "was answered without searching. Use trace= to watch it."
-            )
-        return run
-
-    def _cells(self, is_closed: bool) -> list[Cell]:
-        workspace = self._run().workspace
-        closed = workspace.memory.nodes["mark"] & CLOSED == CLOSED
-        indices = np.flatnonzero(workspace.was_reached() & (closed == is_closed))
-        return [self._layout.cell_at(index) for index in indices.tolist()]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from vereda.core.trace import Event, EventKind
-from vereda.grid.layout import Layout
+from vereda.grid.map.indices import cell_at
 from vereda.kernels.arrays import Array
 
 CELL_EVENT = np.dtype(
@@ -26,18 +26,15 @@ class GridTrace(Sequence[Event]):
         self.array = array
 
     @classmethod
-    def from_kernel(
-        cls, layout: Layout, events: Array, is_backward: Any, shift: int = 0
-    ) -> "GridTrace":
+    def from_kernel(cls, events: Array, width: int, shift: int) -> "GridTrace":
         """A node, shifted right by `shift` bits, is a cell's index."""
         array = np.empty(len(events), CELL_EVENT)
-        for field in ("kind", "g", "h", "f"):
+        for field in ("kind", "g", "h", "f", "backward"):
             array[field] = events[field]
         nodes, parents = events["node"].astype(np.int64), events["parent"].astype(np.int64)
-        array["row"], array["col"] = layout.cell_at(nodes >> shift)
+        array["row"], array["col"] = cell_at(nodes >> shift, width)
         parent_cells = np.where(parents == nodes, 0, parents >> shift)
-        array["parent_row"], array["parent_col"] = layout.cell_at(parent_cells)
-        array["backward"] = is_backward
+        array["parent_row"], array["parent_col"] = cell_at(parent_cells, width)
         return cls(array)
 
     @classmethod
@@ -47,10 +44,6 @@ class GridTrace(Sequence[Event]):
             for kind, state, g, h, f, parent, backward in events
         ]
         return cls(np.array(rows, CELL_EVENT))
-
-    @classmethod
-    def joined(cls, parts: Sequence["GridTrace"]) -> "GridTrace":
-        return cls(np.concatenate([np.empty(0, CELL_EVENT), *(part.array for part in parts)]))
 
     def __len__(self) -> int:
         return len(self.array)

@@ -1,1 +1,5 @@
-"""Search loops compiled by Numba. They work on integer ids and know no domain."""
+"""Native code from Python source, and the searches that are made of it. They know no domain."""
+
+from vereda.kernels.compile.kernel import kernel
+
+__all__ = ["kernel"]

@@ -1,14 +1,13 @@
-"""Small operations on arrays and bits, for kernels."""
+"""Small operations on arrays, for kernels."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
-from vereda.kernels.jit import inline
-
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+else:
+    Array = np.ndarray
 
 # Casts for kernels. An unsigned index spares an array access the test for a negative one, and
 # arithmetic is kept signed because Numba turns a mix of the two 64-bit kinds into a float.
@@ -17,30 +16,40 @@ signed: Any = np.int64
 
 
 def record(**fields: str) -> np.dtype[Any]:
-    """A structured dtype, laid out as a C struct."""
-    return np.dtype(list(fields.items()), align=True)
+    """A structured dtype, laid out as a C struct. Its fields are attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
-@inline
-def lowest_bit(bits: Any) -> Any:
-    """The position of the lowest set bit."""
-    return signed(trailing_zeros(unsigned(bits)))
+def resized(array: Array, length: int) -> Array:
+    """`array` if it has room for `length` rows, or else a longer copy that ends in zeros."""
+    if length <= len(array):
+        return array
+    longer = np.zeros((max(length, 2 * len(array)), *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer
 
 
-@inline
+def sign(number: int) -> int:
+    return int(number > 0) - int(number < 0)
+
+
 def first_at_least(ordered: Array, value: int) -> int:
     """Where `value` is, or would go, in a sorted array."""
     low, high = 0, len(ordered)
     while low < high:
         middle = (low + high) >> 1
-        if ordered[middle] < value:
+        if ordered[unsigned(middle)] < value:
             low = middle + 1
         else:
             high = middle
     return low
 
 
-@inline
-def contains(ordered: Array, value: int) -> bool:
-    position = first_at_least(ordered, value)
-    return bool(position < len(ordered) and ordered[position] == value)
+def reverse(items: Array, count: int) -> None:
+    for index in range(count >> 1):
+        front, back = unsigned(index), unsigned(count - 1 - index)
+        items[front], items[back] = items[back], items[front]
+
+
+END = record(node="i8", cost="f8")
+"""A node at which a path may start or finish, and what that costs."""

@@ -3,18 +3,15 @@
 from typing import Any
 
 from vereda.kernels.arrays import Array, record, unsigned
-from vereda.kernels.jit import inline
 
 ENTRY = record(key="f8", node="u4", order="u4")
 
 
-@inline
 def precedes(key: float, order: int, other: Any) -> Any:
     # `|` and `&` where `or` and `and` would branch: the outcome is as good as random.
     return (key < other.key) | ((key == other.key) & (order > other.order))
 
 
-@inline
 def heap_push(heap: Array, size: int, key: float, node: int, order: int) -> None:
     """Add to a heap that holds `size` entries."""
     hole = size
@@ -28,7 +25,6 @@ def heap_push(heap: Array, size: int, key: float, node: int, order: int) -> None
     entry.key, entry.node, entry.order = key, node, order
 
 
-@inline
 def heap_drop_first(heap: Array, size: int) -> None:
     """Remove `heap[0]` from a heap that holds `size` entries."""
     last = size - 1

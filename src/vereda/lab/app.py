@@ -16,7 +16,7 @@ from vereda.core.trace import EventKind
 from vereda.formats.builtin import BUILTIN_MAPS
 from vereda.formats.scene import MAX_SEARCHES
 from vereda.grid.generate import GENERATORS
-from vereda.grid.heuristics import HEURISTICS
+from vereda.grid.search.distances import HEURISTICS
 from vereda.lab import limits, puzzles, scenes, searches, uploads
 from vereda.lab.robots import Fleet
 from vereda.lab.wire import Message, pack, unpack

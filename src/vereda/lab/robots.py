@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class Trip:
                 start=self.position,
             )
         self._belief = np.where(world.walls, 1.0, self._truth)
-        self._map = Grid.from_costs(self._belief.copy(), **vars(world.rules))
+        self._map = Grid.from_costs(self._belief.copy(), **asdict(world.rules))
         self._planner = self._map.replanner(self.position, self.goal)
         self._ahead: list[Cell] | None = None
         self._is_plan_unfinished = False

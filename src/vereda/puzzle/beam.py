@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.puzzle.budget import Budget
+from vereda.puzzle.effort import Effort
 from vereda.puzzle.estimators import Integers, measure_each
 from vereda.puzzle.frame import BLANK, Board, Frame, replay
 from vereda.puzzle.heuristics import distances, integers, linear_conflict, neighbour_table
@@ -27,13 +27,13 @@ _ESTIMATE_WEIGHT = 4  # against the strain, in ranking boards
 
 
 def beam_search(
-    frame: Frame, start: Board, stages: Stages, width: int, max_moves: int, budget: Budget
+    frame: Frame, start: Board, stages: Stages, width: int, max_moves: int, effort: Effort
 ) -> list[int] | None:
     """The blank's cell after each move of a solution within `max_moves`, if it finds one."""
     board = start
     solution: list[int] = []
     for tiles in stages:
-        cells = _Stage(frame, tiles, width, budget).search(board, max_moves - len(solution))
+        cells = _Stage(frame, tiles, width, effort).search(board, max_moves - len(solution))
         if cells is None:
             return None
         solution += cells
@@ -84,8 +84,8 @@ class _Layer(NamedTuple):
 class _Stage:
     """A search that brings some tiles home. Boards that differ only in the others count as one."""
 
-    def __init__(self, frame: Frame, tiles: list[int], width: int, budget: Budget) -> None:
-        self._width, self._budget = width, budget
+    def __init__(self, frame: Frame, tiles: list[int], width: int, effort: Effort) -> None:
+        self._width, self._effort = width, effort
         self._neighbours = neighbour_table(frame)
         self._estimator = linear_conflict(frame, tiles)
         self._strains = _strains(frame, tiles)
@@ -119,9 +119,9 @@ class _Stage:
         return chosen
 
     def _children(self, layer: _Layer) -> _Layer:
-        expanded = self._budget.grant(len(layer.boards))
+        expanded = self._effort.grant(len(layer.boards))
         parents, choices = np.nonzero(self._neighbours[layer.blanks[:expanded]] >= 0)
-        self._budget.spend(expanded, len(parents))
+        self._effort.spend(expanded, len(parents))
         boards, targets, _, keys, strains = layer.only(parents)
         each, sources = np.arange(len(parents)), self._neighbours[targets, choices]
         tiles = boards[each, sources]

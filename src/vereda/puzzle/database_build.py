@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.kernels.jit import inline, kernel
+from vereda.kernels import kernel
 from vereda.puzzle.estimators import Integers
 from vereda.puzzle.patterns import Layout
 
@@ -91,7 +91,6 @@ def _expand(
     return new_placements
 
 
-@inline
 def _unpack(index: int, cells: int, placement: Integers) -> int:
     """Write each tile's cell into `placement`, and return the free cells."""
     free = (1 << cells) - 1
@@ -102,7 +101,6 @@ def _unpack(index: int, cells: int, placement: Integers) -> int:
     return free
 
 
-@inline
 def _flood(geometry: _Geometry, region: int, free: int) -> int:
     while True:
         vertical = (region << geometry.cols) | (region >> geometry.cols)

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from vereda.core import progress
 from vereda.core.errors import InputError
 from vereda.core.folders import cache_folder
-from vereda.puzzle.budget import Budget
 from vereda.puzzle.database_build import fill_table
+from vereda.puzzle.effort import Effort
 from vereda.puzzle.patterns import Layout
 from vereda.storage.atomic import write_atomically
 
@@ -30,16 +30,16 @@ Entries = NDArray[np.uint8]
 _loaded: dict[Layout, Entries] = {}
 
 
-def load_tables(layout: Layout, budget: Budget) -> Entries:
+def load_tables(layout: Layout, effort: Effort) -> Entries:
     """The layout's tables, end to end. Building and waiting count toward the time limit."""
     entries = _loaded.get(layout)
     if entries is None:
         entries = _read(layout)
     if entries is None:
-        with _locked(layout, budget):
+        with _locked(layout, effort):
             entries = _read(layout)  # whoever held the lock may have built them
             if entries is None:
-                entries = build_tables(layout, budget)
+                entries = build_tables(layout, effort)
                 _write(layout, entries)
     _loaded[layout] = entries
     for oldest in list(_loaded)[:-_SETS_IN_MEMORY]:
@@ -47,7 +47,7 @@ def load_tables(layout: Layout, budget: Budget) -> Entries:
     return entries
 
 
-def build_tables(layout: Layout, budget: Budget) -> Entries:
+def build_tables(layout: Layout, effort: Effort) -> Entries:
     entries = np.zeros(sum(layout.table_sizes), np.uint8)
     total = len(entries) + 1  # the bar stays up until the last layer is done
     try:
@@ -55,7 +55,7 @@ def build_tables(layout: Layout, budget: Budget) -> Entries:
             layout.groups, layout.table_starts, layout.table_sizes, strict=True
         ):
             for share in fill_table(entries[start : start + size], layout, group):
-                budget.check_time()
+                effort.check_time()
                 progress.report(BUILDING, start + share * size, total)
     finally:
         progress.report(BUILDING, total, total)
@@ -91,14 +91,14 @@ def _write(layout: Layout, entries: Entries) -> None:
 
 
 @contextmanager
-def _locked(layout: Layout, budget: Budget) -> Iterator[None]:
+def _locked(layout: Layout, effort: Effort) -> Iterator[None]:
     """Spares a second builder the work. Writes are atomic, so going without the lock is safe."""
     lock = FileLock(file_of(layout).with_suffix(".lock"))
     with ExitStack() as stack:
         try:
             while not _take(lock, stack):
                 progress.report(WAITING, 0)
-                budget.check_time()
+                effort.check_time()
         finally:
             progress.report(WAITING, 1, 1)
         yield

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.kernels.jit import inline, inline_methods, kernel
+from vereda.kernels import kernel
 from vereda.puzzle.frame import BLANK
 
 Integers = NDArray[np.int64]
 
 
-@inline_methods
 class TileCosts(NamedTuple):
     """A sum over tiles, each taken alone: misplaced tiles, or Manhattan distance."""
 
@@ -30,7 +29,6 @@ class TileCosts(NamedTuple):
         return h + change
 
 
-@inline_methods
 class LinearConflict(NamedTuple):
     """Manhattan distance, plus two moves for each tile that must step out of its own row or column
     to let others pass. A line is a row or a column; an axis is 0 for rows and 1 for columns.
@@ -64,7 +62,6 @@ class LinearConflict(NamedTuple):
         return h + change
 
 
-@inline_methods
 class PatternDatabases(NamedTuple):
     """The sum of the tables' entries for disjoint groups of tiles, in the best of several views.
 
@@ -117,7 +114,6 @@ def measure_each(estimator: Estimator, boards: NDArray[Any], estimates: Integers
         estimates[index] = estimator.measure(boards[index])
 
 
-@inline
 def move_tile(estimator: Estimator, board: Integers, h: int, source: int, blank: int) -> int:
     """Slide the tile in `source` into the blank, and return the new estimate."""
     tile = board[source]
@@ -126,7 +122,6 @@ def move_tile(estimator: Estimator, board: Integers, h: int, source: int, blank:
     return estimator.after_slide(board, h, tile, source, blank)
 
 
-@inline
 def _total_cost(costs: Integers, board: Integers) -> int:
     total = 0
     for cell, tile in enumerate(board):
@@ -134,7 +129,6 @@ def _total_cost(costs: Integers, board: Integers) -> int:
     return total
 
 
-@inline
 def _detour(estimator: LinearConflict, board: Integers, axis: int, line: int) -> int:
     """Two moves for each of the line's own tiles outside their longest run in goal order.
 

@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from vereda.kernels.jit import bind
-from vereda.puzzle.budget import Budget
 from vereda.puzzle.database_cache import load_tables
+from vereda.puzzle.effort import Effort
 from vereda.puzzle.estimators import (
     Estimator,
     Integers,
@@ -24,7 +23,7 @@ from vereda.puzzle.patterns import layout_and_views
 _shared = lru_cache(maxsize=32)
 
 
-def make_estimator(frame: Frame, name: str, budget: Budget | None = None) -> Estimator:
+def make_estimator(frame: Frame, name: str, effort: Effort | None = None) -> Estimator:
     if name == "misplaced":
         return TileCosts(np.minimum(distances(frame), 1))
     if name == "manhattan":
@@ -33,7 +32,7 @@ def make_estimator(frame: Frame, name: str, budget: Budget | None = None) -> Est
         return linear_conflict(frame, range(1, frame.cells))
     layout, views = layout_and_views(frame)
     return PatternDatabases(
-        load_tables(layout, budget or Budget()),
+        load_tables(layout, effort or Effort()),
         np.array(layout.table_starts, np.int64),
         *_group_indexing(frame),
         indexes=integers(len(views), len(layout.groups)),
@@ -61,14 +60,13 @@ def linear_conflict(frame: Frame, tiles: Iterable[int]) -> LinearConflict:
 def as_function(frame: Frame, name: str) -> Callable[[Board], int]:
     """The heuristic as `h(board)`, for the general algorithms."""
     estimator = make_estimator(frame, name)
-    compiled = bind(measure, estimator, integers(frame.cells))
     tiles, in_use = sorted(frame.goal), threading.Lock()
 
     def estimate(board: Board) -> int:
         if sorted(board) != tiles:  # the kernel checks no bounds
             as_board(board, frame.rows, frame.cols)
         with in_use:
-            return compiled(estimator, np.array(board, np.int64))
+            return measure(estimator, np.array(board, np.int64))
 
     return estimate
 

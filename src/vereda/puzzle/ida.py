@@ -5,11 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from vereda.puzzle.budget import Budget, OverBudgetError
+from vereda.core.budget import NO_LIMIT, OVER_COST_LIMIT
+from vereda.kernels.search.query import EXHAUSTED, FOUND
+from vereda.puzzle.effort import Effort, OverBudgetError
 from vereda.puzzle.estimators import Integers, measure
 from vereda.puzzle.frame import BLANK, Board, Frame
 from vereda.puzzle.heuristics import integers, make_estimator, neighbour_table
-from vereda.puzzle.ida_kernel import EXHAUSTED, FOUND, NO_LIMIT, Descent, Limits, descend
+from vereda.puzzle.ida_kernel import Descent, Limits, descend
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS, layout_and_views
 
 _SLICE = 1 << 18
@@ -32,33 +34,33 @@ class Deepening:
     _next_threshold: int
 
     def __init__(
-        self, frame: Frame, start: Board, budget: Budget, heuristic: str, weight: float = 1.0
+        self, frame: Frame, start: Board, effort: Effort, heuristic: str, weight: float = 1.0
     ) -> None:
         self.threshold = 0
         self.solution: list[int] | None = None
-        self._frame, self._start, self._budget = frame, start, budget
+        self._frame, self._start, self._effort = frame, start, effort
         self._weight = float(min(weight, _MAX_WEIGHT))
-        self._max_moves = int(min(budget.max_moves, NO_LIMIT))
+        self._max_moves = int(min(effort.max_moves, NO_LIMIT))
         self.use(heuristic)
 
     def use(self, heuristic: str) -> None:
         """Begin the current pass again with this heuristic."""
         self.heuristic = heuristic
-        self._estimator = make_estimator(self._frame, heuristic, self._budget)
+        self._estimator = make_estimator(self._frame, heuristic, self._effort)
         self._begin_pass(self.threshold)
 
     def advance(self, expansions: float = math.inf, enough: float = math.inf) -> None:
         """Search until solved, or for `expansions` more, or until the threshold is `enough`."""
-        pause_at = self._budget.expanded + expansions
+        pause_at = self._effort.expanded + expansions
         while (
-            self.solution is None and self._budget.expanded < pause_at and self.threshold < enough
+            self.solution is None and self._effort.expanded < pause_at and self.threshold < enough
         ):
-            granted = self._budget.grant(int(min(_SLICE, pause_at - self._budget.expanded)))
+            granted = self._effort.grant(int(min(_SLICE, pause_at - self._effort.expanded)))
             limits = Limits(self.threshold, self._weight, self._max_moves, granted)
             outcome, self._depth, self._h, next_threshold, expanded, generated = descend(
                 self._estimator, self._descent, self._depth, self._h, limits
             )
-            self._budget.spend(expanded, generated)
+            self._effort.spend(expanded, generated)
             self._next_threshold = min(self._next_threshold, next_threshold)
             if outcome == FOUND:
                 self.solution = self._descent.blanks[1 : self._depth + 1].tolist()
@@ -69,14 +71,14 @@ class Deepening:
         board = np.array(self._start, np.int64)
         self._h = measure(self._estimator, board)
         if threshold == NO_LIMIT or self._h > self._max_moves:
-            raise OverBudgetError("max_cost")
+            raise OverBudgetError(OVER_COST_LIMIT)
         self.threshold = max(threshold, int(self._weight * self._h))
         self._next_threshold = NO_LIMIT
         self._depth = 0
         blanks, choices = integers(2, self.threshold + 1)
         blanks[0] = self._start.index(BLANK)
         self._descent = Descent(_move_order(self._frame), board, blanks, choices)
-        self._budget.spend(0, 1)
+        self._effort.spend(0, 1)
 
 
 @lru_cache(maxsize=32)

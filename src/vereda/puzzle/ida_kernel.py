@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from vereda.kernels.jit import kernel
+from vereda.core.budget import NO_LIMIT
+from vereda.kernels import kernel
+from vereda.kernels.search.query import EXHAUSTED, FOUND, PAUSED
 from vereda.puzzle.estimators import Estimator, Integers, move_tile
-
-FOUND, PAUSED, EXHAUSTED = range(3)
-NO_LIMIT = 1 << 62
 
 
 class Descent(NamedTuple):

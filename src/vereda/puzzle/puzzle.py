@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, Unpack
 
 from vereda.algorithms.api import solve
@@ -12,7 +11,7 @@ from vereda.core.checks import one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.core.options import Heuristic, SearchKeywords, SearchOptions
 from vereda.core.problem import Problem
-from vereda.core.result import Result, Status
+from vereda.core.result import Result
 from vereda.puzzle.frame import BLANK, Board, Frame, as_board, check_size, slide
 from vereda.puzzle.heuristics import as_function, make_estimator
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS
@@ -62,9 +61,7 @@ class SlidingPuzzle:
         algorithm's option hands the puzzle to the general algorithms.
         """
         found = self._search(self._board(tiles), _checked_options(keywords))
-        result: PuzzleResult = PuzzleResult.like(found, list(found.path))
-        result.shape = (self.rows, self.cols)
-        return result
+        return PuzzleResult.like(found, found.path, (self.rows, self.cols), cost=float(found.cost))
 
     @staticmethod
     def runs_compiled(**keywords: Unpack[SearchKeywords]) -> bool:
@@ -123,16 +120,12 @@ class SlidingPuzzle:
 
     def _search(self, start: Board, options: SearchOptions) -> Result:
         if not self._frame.is_solvable(start):
-            trace = () if options.trace is True else None
-            return Result(Status.UNREACHABLE, [], math.inf, "parity", trace=trace)
+            unsolvable = Result([], math.inf, "parity")
+            unsolvable.trace = () if options.trace is True else None
+            return unsolvable
         if _is_compiled(options):
             return solve_compiled(self._frame, start, options)
-        problem = self.problem(start, options.heuristic)
-        if options.reverse_heuristic is not None:
-            problem = replace(
-                problem, reverse_heuristic=options.reverse_heuristic, overestimate=None
-            )
-        return solve(problem, options)
+        return solve(self.problem(start, options.heuristic), options)
 
     def _walk(self, chance: random.Random, moves: int) -> Board:
         if moves > MAX_SHUFFLE_MOVES:
@@ -162,7 +155,7 @@ def _suits_compiled_search(options: SearchOptions) -> bool:
 
 
 def _checked_options(keywords: SearchKeywords) -> SearchOptions:
-    options = SearchOptions(**keywords)
+    options = SearchOptions(keywords)
     if isinstance(options.heuristic, str):
         one_of("heuristic", options.heuristic, HEURISTICS)
     if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):

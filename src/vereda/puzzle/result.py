@@ -10,13 +10,13 @@ _DIRECTIONS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
 
 
 class PuzzleResult(Result):
-    """A `Result` whose path is boards, and whose cost is the number of moves.
+    """A `Result` whose path is boards, and whose cost is the number of moves."""
 
-    Attributes:
-        shape: the puzzle's rows and columns.
-    """
-
-    shape: tuple[int, int]
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The puzzle's rows and columns."""
+        rows, cols = self._context
+        return rows, cols
 
     @property
     def boards(self) -> list[Board]:

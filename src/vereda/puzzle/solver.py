@@ -8,9 +8,9 @@ import math
 from fractions import Fraction
 
 from vereda.core.options import SearchOptions
-from vereda.core.result import Result, Status
+from vereda.core.result import Result
 from vereda.puzzle.beam import Stages, all_at_once, beam_search, line_by_line
-from vereda.puzzle.budget import Budget, OverBudgetError
+from vereda.puzzle.effort import Effort, OverBudgetError
 from vereda.puzzle.frame import Board, Frame, replay
 from vereda.puzzle.ida import Deepening
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS
@@ -31,12 +31,12 @@ def solve_compiled(frame: Frame, start: Board, options: SearchOptions) -> Result
 class _Query:
     def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:
         self.frame, self.start, self.options = frame, start, options
-        self.budget = Budget(options)
+        self.effort = Effort(options)
         self.algorithm = "ida"
         self.heuristic = str(options.heuristic or "linear_conflict")
 
     def run(self) -> Result:
-        is_bounded = self.options.algorithm == "auto" and self.options.factor > 1
+        is_bounded = self.options.algorithm == "auto" and self.options.weight > 1
         try:
             solution = self._bounded() if is_bounded else self._deepened()
             assert solution is not None
@@ -44,22 +44,16 @@ class _Query:
         except OverBudgetError as stop:
             boards, reason = [], stop.reason
         finally:
-            self.budget.end_progress()
-        return Result(
-            Status.FOUND if boards else Status.STOPPED,
-            boards,
-            float(len(boards) - 1) if boards else math.inf,
-            self.algorithm,
-            self.budget.expanded,
-            self.budget.generated,
-            self.budget.seconds,
-            bound=self.options.factor,
-            reason=reason,
+            self.effort.end_progress()
+        cost, effort = float(len(boards) - 1) if boards else math.inf, self.effort
+        counters = effort.expanded, effort.generated, effort.seconds
+        return Result(boards, cost, self.algorithm, *counters, self.options.weight).stopped_by(
+            reason
         )
 
     def _deepened(self) -> list[int] | None:
-        weight = self.options.factor
-        search = Deepening(self.frame, self.start, self.budget, self.heuristic, weight)
+        weight = self.options.weight
+        search = Deepening(self.frame, self.start, self.effort, self.heuristic, weight)
         search.advance(self._patience())
         if search.solution is None:
             search.use("pattern_database")
@@ -70,7 +64,7 @@ class _Query:
         """Wider beams shorten the best solution while IDA* raises the least possible length,
         until one is within the weight of the other. Weighted IDA* alone is far more erratic.
         """
-        proof = Deepening(self.frame, self.start, self.budget, self.heuristic)
+        proof = Deepening(self.frame, self.start, self.effort, self.heuristic)
         proof.advance(_SHORT_TRY)
         best, enough = None, math.inf
         for width in _BEAM_WIDTHS:
@@ -78,9 +72,9 @@ class _Query:
                 if proof.solution is None and proof.threshold < enough:
                     self.algorithm = "beam"
                     limit = len(best) - 1 if best else self._longest_to_try(proof.threshold)
-                    found = beam_search(self.frame, self.start, stages, width, limit, self.budget)
+                    found = beam_search(self.frame, self.start, stages, width, limit, self.effort)
                     if found:
-                        best, enough = found, math.ceil(len(found) / Fraction(self.options.factor))
+                        best, enough = found, math.ceil(len(found) / Fraction(self.options.weight))
             self._prove(proof, width * _PROOF_EXPANSIONS_PER_WIDTH, enough)
         self._prove(proof, math.inf, enough)
         if proof.solution is None:
@@ -95,7 +89,7 @@ class _Query:
             return math.inf
         if cells > 16:
             return _LONG_TRY
-        return _SHORT_TRY if self.options.factor == 1 else _LONG_TRY // 10
+        return _SHORT_TRY if self.options.weight == 1 else _LONG_TRY // 10
 
     def _plans(self) -> list[Stages]:
         plans = [line_by_line(self.frame)]
@@ -105,11 +99,11 @@ class _Query:
 
     def _longest_to_try(self, least_moves: int) -> int:
         """Ends a beam that has lost its way."""
-        return int(min(self.budget.max_moves, 5 * (least_moves + self.frame.cells)))
+        return int(min(self.effort.max_moves, 5 * (least_moves + self.frame.cells)))
 
     def _prove(self, proof: Deepening, expansions: float, enough: float) -> None:
         is_open = proof.solution is None and proof.threshold < enough
-        is_hard = self.budget.expanded >= self._patience()
+        is_hard = self.effort.expanded >= self._patience()
         if is_open and is_hard and proof.heuristic != "pattern_database":
             proof.use("pattern_database")
         proof.advance(expansions, enough)

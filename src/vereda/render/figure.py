@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageFont
 
-from vereda.grid.rules import Cell
+from vereda.grid.map.rules import Cell
 from vereda.render import palette
 from vereda.render.layout import Layout
 from vereda.render.palette import Colour

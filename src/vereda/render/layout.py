@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.grid.rules import Rules
+from vereda.grid.map.rules import Rules
 
 _LARGEST_CELL = 44  # pixels
 _HEX_RADIUS = 1 / math.sqrt(3)  # from centre to corner, with neighbours one unit apart
@@ -61,7 +61,7 @@ class Layout:
         return nearest
 
     def _unplaced(self, rows: Any, cols: Any) -> NDArray[np.float64]:
-        down, right = self._rules.centres(rows, cols)
+        down, right = self._rules.tiling.centre(rows, cols)
         return np.asarray(np.stack([right, down], axis=-1) * self.cell, np.float64)
 
     def _unit_corners(self) -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from vereda.core.errors import InputError
 from vereda.core.result import Result, Status
 from vereda.core.trace import Event
 from vereda.grid.grid import Grid
-from vereda.grid.rules import Cell
+from vereda.grid.map.rules import Cell
 from vereda.render import raster
 from vereda.render.figure import Figure
 from vereda.render.layout import Layout

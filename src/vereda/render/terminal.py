@@ -10,7 +10,7 @@ from rich.text import Text
 from vereda.core.result import Result
 from vereda.core.trace import Event
 from vereda.grid.grid import Grid
-from vereda.grid.rules import Cell
+from vereda.grid.map.rules import Cell
 from vereda.render import palette
 from vereda.render.palette import as_hex
 from vereda.render.shading import Mark, Shading, records
@@ -29,8 +29,8 @@ _FILLS = {"S": palette.START, "G": palette.GOAL, "*": palette.PATH}
 
 def fits(grid: Grid, columns: int) -> bool:
     rows, cols = grid.shape
-    lines = 2 * rows if grid.rules.shifts[1] else rows
-    return lines <= MOST_ROWS and 2 * cols + bool(grid.rules.shifts[0]) <= columns
+    lines = 2 * rows if grid.rules.tiling[1] else rows
+    return lines <= MOST_ROWS and 2 * cols + bool(grid.rules.tiling[0]) <= columns
 
 
 def draw(
@@ -83,7 +83,7 @@ def _style(letter: str, ground: list[int]) -> str:
 def _lines(grid: Grid) -> Iterator[list[Cell | str]]:
     """The cells and gaps of each line. Staggered columns take two lines a row."""
     rows, cols = grid.shape
-    row_shift, col_shift = grid.rules.shifts
+    row_shift, col_shift = grid.rules.tiling
     for row in range(rows):
         if col_shift:
             for parity in (0, 1) if col_shift > 0 else (1, 0):

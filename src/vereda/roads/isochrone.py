@@ -12,6 +12,7 @@ import numpy as np
 
 from vereda.core.errors import import_extra
 from vereda.core.points import LatLon
+from vereda.kernels.search.floods import flood
 from vereda.roads import geojson
 from vereda.roads.arrays import Floats
 from vereda.roads.endpoints import Endpoint
@@ -107,7 +108,7 @@ def _costs_of_entry(network: RoadNetwork, start: Endpoint, limit: float) -> Floa
     """By lane, the least cost of turning into it."""
     streets, turns = network.streets, network.turns
     costs = np.full(len(streets.speed), np.inf)
-    state_costs = network.graph.distances(start.costs, limit)
+    state_costs = flood(network.graph, start.costs, max_cost=limit).costs()
     move_costs = state_costs[turns.move_tail] + network.by_time * turns.move_delay
     np.minimum.at(costs, turns.move_lane, move_costs)
     return costs

@@ -12,7 +12,7 @@ that it may not leave again. A *move* turns into a lane and drives to its end.
 from enum import IntEnum
 from typing import NamedTuple
 
-from vereda.graph.network import Network
+from vereda.graph.network.network import Network
 from vereda.roads.arrays import Flags, Floats, Ints
 
 LEAF_SIZE = 8

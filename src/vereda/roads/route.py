@@ -1,17 +1,15 @@
 """What a search on roads returns."""
 
 import math
-from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from vereda.core.lazy import lazy
 from vereda.core.points import LatLon
-from vereda.core.result import Result
+from vereda.core.result import Result, Status
 from vereda.roads import geojson
-from vereda.roads.arrays import Floats, Ints
 from vereda.roads.snapping import Snap
+from vereda.roads.unpacking import Itinerary
 
 
 class Step(NamedTuple):
@@ -22,37 +20,44 @@ class Step(NamedTuple):
     duration: float
 
 
-class Itinerary(NamedTuple):
-    nodes: Ints
-    positions: Floats
-    streets: list[str]
-    totals: Floats  # by street: metres, seconds
-
-
-NO_ITINERARY = Itinerary(np.empty(0, np.int64), np.empty((0, 2)), [], np.empty((0, 2)))
-
-
-class Route(Result):
-    """A `Result` whose path is the OSM nodes passed, and whose cost is seconds or metres.
-
-    Attributes:
-        start, goal: the places on the road, each with the `distance` that it was moved.
-        cut_off: if there is no route, those of `start` and `goal` that the main network misses.
-        attribution: the credit that the map's licence asks for.
-    """
-
+class Trip(NamedTuple):
     start: Snap
     goal: Snap
     cut_off: tuple[str, ...]
     attribution: str
-    _path: Itinerary
 
-    @cached_property
+
+class Route(Result):
+    """A `Result` whose path is the OSM nodes passed, and whose cost is seconds or metres."""
+
+    _path: Itinerary
+    _context: Trip
+
+    @property
+    def start(self) -> Snap:
+        """The place on the road, with the `distance` that it was moved."""
+        return self._context.start
+
+    @property
+    def goal(self) -> Snap:
+        return self._context.goal
+
+    @property
+    def cut_off(self) -> tuple[str, ...]:
+        """If there is no route, those of `start` and `goal` that the main network misses."""
+        return self._context.cut_off if self.status is Status.UNREACHABLE else ()
+
+    @property
+    def attribution(self) -> str:
+        """The credit that the map's licence asks for."""
+        return self._context.attribution
+
+    @lazy
     def path(self) -> list[int]:
         """The OSM node ids passed: none, if both ends lie between the same two nodes."""
         return list(self._path.nodes.tolist())
 
-    @cached_property
+    @lazy
     def geometry(self) -> list[LatLon]:
         """The line, always with both ends; empty if there is no route."""
         if not self:

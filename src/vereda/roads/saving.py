@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.graph.network import Network
+from vereda.graph.network_map import network_from_arrays, network_to_arrays
 from vereda.roads.network import (
     OBJECTIVES,
     SPARE_STATES,
@@ -33,7 +33,7 @@ def to_saved(network: RoadNetwork) -> tuple[dict[str, Any], Arrays]:
         "counts": list(network.counts),
         "attribution": network.attribution,
     }
-    arrays = {_NETWORK + name: array for name, array in network.graph.to_arrays().items()}
+    arrays = {_NETWORK + name: array for name, array in network_to_arrays(network.graph).items()}
     for part in (network.streets, network.turns, network.snap_index):
         arrays |= part._asdict()
     # OpenStreetMap's text cannot hold a NUL.
@@ -48,10 +48,10 @@ def from_saved(meta: Mapping[str, Any], arrays: Arrays) -> RoadNetwork:
     for name in ("names", *(field for part in _PARTS for field in part._fields)):
         require(arrays[name].ndim > 0 if name in arrays else name in _LATER_ARRAYS, name)
     names = arrays["names"].tobytes().decode(errors="replace").split("\0")
-    graph = Network.from_arrays(
+    graph = network_from_arrays(
         {name.removeprefix(_NETWORK): a for name, a in arrays.items() if name.startswith(_NETWORK)}
     )
-    _check_arrays(arrays, len(names), graph.node_count - SPARE_STATES)
+    _check_arrays(arrays, len(names), graph.sink - SPARE_STATES)
     if "setting" not in arrays:
         arrays = arrays | _as_in_first_release(arrays)
     streets = Streets(*(arrays[name] for name in Streets._fields))

@@ -2,21 +2,19 @@
 
 import math
 
-import numpy as np
-
-from vereda.kernels.jit import allocating_kernel, inline
+from vereda.kernels import kernel
+from vereda.kernels.intrinsics import lowest_bit
 from vereda.roads.arrays import Flags, Floats
 from vereda.roads.network import LEAF_SIZE, SnapIndex
 from vereda.roads.sphere import EARTH_RADIUS
 
-_DEEPEST = 64
 _ON_NODE_METRES = 0.01  # the precision of OpenStreetMap's coordinates
 
 
 Vector = tuple[float, float, float]
 
 
-@allocating_kernel
+@kernel
 def nearest(
     index: SnapIndex, lat: float, lon: float, is_wanted: Flags, within: float
 ) -> tuple[int, int, float, float, float, float]:
@@ -30,28 +28,24 @@ def nearest(
     best = ((within + _ON_NODE_METRES) / EARTH_RADIUS) ** 2
     best_slot, best_share, best_place = -1, 0.0, target
     first_leaf = len(index.box) // 2
-    stack = np.ones(_DEEPEST, np.int64)
-    size = 1
-    while size:
-        size -= 1
-        box = stack[size]
-        if not _box_gap(index.box, box, target) < best:
-            continue
-        if box < first_leaf:
+    # A bit for each level down to the box: whether its sibling is still to be looked at.
+    box, siblings_due = 1, 0
+    while box:
+        is_near = _box_gap(index.box, box, target) < best
+        if is_near and box < first_leaf:
             left = 2 * box
-            is_right_nearer = _box_gap(index.box, left + 1, target) < _box_gap(
-                index.box, left, target
-            )
-            stack[size], stack[size + 1] = left + 1 - is_right_nearer, left + is_right_nearer
-            size += 2
+            gaps = _box_gap(index.box, left, target), _box_gap(index.box, left + 1, target)
+            box, siblings_due = left + (gaps[1] < gaps[0]), 2 * siblings_due + 1
             continue
         first_slot = (box - first_leaf) * LEAF_SIZE
-        for slot in range(first_slot, min(first_slot + LEAF_SIZE, len(index.piece))):
+        for slot in range(first_slot, min(first_slot + LEAF_SIZE * is_near, len(index.piece))):
             if is_wanted[index.piece_segment[slot]]:
                 share, place = _nearest_on_piece(index.vector, index.piece[slot], target)
                 gap = _between(place, target)
                 if _dot(gap, gap) < best:
                     best, best_slot, best_share, best_place = _dot(gap, gap), slot, share, place
+        levels = lowest_bit(siblings_due) if siblings_due else 0
+        box, siblings_due = (box >> levels ^ 1) * (siblings_due > 0), siblings_due >> levels ^ 1
     if best_slot < 0:
         return -1, 0, 0.0, 0.0, 0.0, math.inf
     x, y, z = best_place
@@ -65,7 +59,6 @@ def nearest(
     )
 
 
-@inline
 def _box_gap(boxes: Floats, box: int, target: Vector) -> float:
     """Squared."""
     total = 0.0
@@ -74,7 +67,6 @@ def _box_gap(boxes: Floats, box: int, target: Vector) -> float:
     return total
 
 
-@inline
 def _nearest_on_piece(vectors: Floats, point: int, target: Vector) -> tuple[float, Vector]:
     start = (vectors[point, 0], vectors[point, 1], vectors[point, 2])
     end = (vectors[point + 1, 0], vectors[point + 1, 1], vectors[point + 1, 2])
@@ -92,16 +84,13 @@ def _nearest_on_piece(vectors: Floats, point: int, target: Vector) -> tuple[floa
     return share, _step((0.0, 0.0, 0.0), place, 1 / math.sqrt(_dot(place, place)))
 
 
-@inline
 def _between(start: Vector, end: Vector) -> Vector:
     return end[0] - start[0], end[1] - start[1], end[2] - start[2]
 
 
-@inline
 def _step(start: Vector, by: Vector, times: float) -> Vector:
     return start[0] + by[0] * times, start[1] + by[1] * times, start[2] + by[2] * times
 
 
-@inline
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]

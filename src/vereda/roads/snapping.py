@@ -7,7 +7,6 @@ import numpy as np
 
 from vereda.core.errors import InputError
 from vereda.core.points import XY, LatLon
-from vereda.kernels.jit import bind
 from vereda.roads.arrays import Flags
 from vereda.roads.network import Setting, SnapIndex, Streets
 from vereda.roads.snap_index import nearest
@@ -57,7 +56,6 @@ class Snapper:
         self._mainland = self._ground & ~index.is_island
         self._main_starts = self._ground & index.reaches_main
         self._main_goals = self._ground & index.is_reached
-        self._kernel = bind(nearest, index, 0.0, 0.0, self._any, 0.0)
 
     def choices(self, point: object, role: str, limit: float, is_start: bool) -> list[Snap]:
         """The places for an end of a trip, best first. There are several only if the first is cut
@@ -116,7 +114,7 @@ class Snapper:
         return found.point_before + found.share in ends[roads == 1]
 
     def _nearest(self, lat: float, lon: float, wanted: Flags, within: float = math.inf) -> _Found:
-        return _Found(*self._kernel(self._index, lat, lon, wanted, within))
+        return _Found(*nearest(self._index, lat, lon, wanted, within))
 
     def _snap(self, found: _Found) -> Snap:
         segment, before, share, lat, lon, distance = found

@@ -1,54 +1,82 @@
 """From the states that a search found to the roads that they stand for."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from vereda.kernels.jit import allocating_kernel, inline
+from vereda.kernels import kernel
 from vereda.roads.arrays import Floats, Ints
-from vereda.roads.network import Streets, Turns
-
-Spot = tuple[int, float, float]
-"""An end of the route: its lane, its mark (-1 on a junction), and its metres along the lane."""
+from vereda.roads.network import RoadNetwork, Streets, Turns
 
 
-@allocating_kernel
-def unpack_route(
-    streets: Streets, turns: Turns, by_time: bool, states: Ints, start: Spot, goal: Spot
-) -> tuple[Ints, Floats, Ints, Floats]:
-    """The nodes passed and their positions; each street's name, and its metres and seconds.
+class Spot(NamedTuple):
+    """An end of the route: its lane, its mark (-1 on a junction), and its metres along the lane."""
 
-    With no states, the route stays on the start's lane.
-    """
-    lanes, delays = np.full(len(states) + 1, goal[0]), np.zeros(len(states) + 1)
-    lanes[0] = start[0]
-    for step, tail in enumerate(states, 1):
-        head = states[step] if step < len(states) else -1
-        lanes[step], delays[step] = _cheapest_move(streets, turns, by_time, tail, head, goal[0])
-    points = _points_passed(streets, lanes, start[1], goal[1])
+    lane: int
+    mark: float
+    metres: float
 
-    names, totals = np.empty(len(lanes), np.int64), np.zeros((len(lanes), 2))
-    count = 0
-    for step, lane in enumerate(lanes):
-        name = streets.name[lane >> 1]
-        if count == 0 or name != names[count - 1]:
-            names[count] = name
+
+class Itinerary(NamedTuple):
+    nodes: Ints
+    positions: Floats
+    streets: list[str]
+    totals: Floats  # by street: metres, seconds
+
+
+NO_ITINERARY = Itinerary(np.empty(0, np.int64), np.empty((0, 2)), [], np.empty((0, 2)))
+
+
+def unpack_route(network: RoadNetwork, states: Ints, start: Spot, goal: Spot) -> Itinerary:
+    """With no states, the route stays on the start's lane."""
+    streets, count = network.streets, len(states) + 1
+    lanes, names, totals = (
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+        np.zeros((count, 2)),
+    )
+    count, room = _follow(
+        streets, network.turns, network.by_time, states, start, goal, lanes, names, totals
+    )
+    nodes, positions = np.empty(room, np.int64), np.empty((room, 2))
+    passed = _write_points(streets, lanes, start.mark, goal.mark, nodes, positions)
+    street_names = [network.names[name] for name in names[:count].tolist()]
+    return Itinerary(nodes[:passed], positions[:passed], street_names, totals[:count])
+
+
+@kernel
+def _follow(
+    streets: Streets,
+    turns: Turns,
+    by_time: bool,
+    states: Ints,
+    start: Spot,
+    goal: Spot,
+    lanes: Ints,
+    names: Ints,
+    totals: Floats,
+) -> tuple[int, int]:
+    """Write the lanes, and each street's name and totals. Returns how many streets and points."""
+    count = points = 0
+    for step in range(len(lanes)):
+        lane, delay = start.lane, 0.0
+        if step:
+            head = states[step] if step < len(states) else -1
+            lane, delay = _cheapest_move(streets, turns, by_time, states[step - 1], head, goal.lane)
+        lanes[step], segment = lane, lane >> 1
+        if count == 0 or streets.name[segment] != names[count - 1]:
+            names[count] = streets.name[segment]
             count += 1
-        metres = goal[2] if step == len(lanes) - 1 else streets.length[lane >> 1]
+        metres = goal.metres if step == len(lanes) - 1 else streets.length[segment]
         if step == 0:
-            metres -= start[2]
+            metres -= start.metres
         totals[count - 1, 0] += metres
-        totals[count - 1, 1] += delays[step] + metres / streets.speed[lane]
-
-    nodes, positions = np.empty(len(points), np.int64), np.empty((len(points), 2))
-    for index, point in enumerate(points):
-        nodes[index] = streets.node[point]
-        positions[index, 0] = streets.position[point, 0]
-        positions[index, 1] = streets.position[point, 1]
-    return nodes, positions, names[:count], totals[:count]
+        totals[count - 1, 1] += delay + metres / streets.speed[lane]
+        points += streets.first_point[segment + 1] - streets.first_point[segment]
+    return count, points
 
 
-@inline
 def _cheapest_move(
     streets: Streets, turns: Turns, by_time: bool, tail: int, head: int, goal_lane: int
 ) -> tuple[int, float]:
@@ -63,12 +91,15 @@ def _cheapest_move(
     return best_lane, best_delay
 
 
-@allocating_kernel
-def _points_passed(streets: Streets, lanes: Ints, start_mark: float, goal_mark: float) -> Ints:
-    room = 0
-    for lane in lanes:
-        room += streets.first_point[(lane >> 1) + 1] - streets.first_point[lane >> 1]
-    points = np.empty(room, np.int64)
+@kernel
+def _write_points(
+    streets: Streets,
+    lanes: Ints,
+    start_mark: float,
+    goal_mark: float,
+    nodes: Ints,
+    positions: Floats,
+) -> int:
     count = 0
     for step, lane in enumerate(lanes):
         low, high = streets.first_point[lane >> 1], streets.first_point[(lane >> 1) + 1] - 1
@@ -79,6 +110,8 @@ def _points_passed(streets: Streets, lanes: Ints, start_mark: float, goal_mark: 
             if step == len(lanes) - 1 and goal_mark >= 0 and (point - goal_mark) * direction > 0:
                 break
             if step > 0 or start_mark < 0 or (point - start_mark) * direction >= 0:
-                points[count] = point
+                nodes[count] = streets.node[point]
+                for axis in range(2):
+                    positions[count, axis] = streets.position[point, axis]
                 count += 1
-    return points[:count]
+    return count

@@ -48,8 +48,8 @@ def command(
 ) -> None:
     """Find the cost from each point to each other, as CSV with a row for each start."""
     from vereda.batch.cluster import connect
-    from vereda.batch.space import check_matrix_size
     from vereda.formats.reading.workbook import is_workbook
+    from vereda.maps.matrix import check_matrix_size
 
     if scheduler and workers is not None:
         raise InputError(

@@ -72,7 +72,7 @@ def _fits_terminal(query: Query) -> bool:
 def _trace(query: Query, result: Result, keywords: dict[str, Any]) -> Any:
     """The events of the search that gave `result`, which ran untraced to keep its time true."""
     common = {name: keywords[name] for name in SearchKeywords.__annotations__ if name in keywords}
-    if query.grid.is_prepared and SearchOptions(**common).algorithm == "auto":
+    if query.grid.is_prepared and SearchOptions(common).algorithm == "auto":
         # A traced search never uses the index, so it would show other work than was done.
         return []
     again = {**keywords, "algorithm": result.algorithm, "trace": True, "time_limit": None}

@@ -18,7 +18,7 @@ from vereda.formats.tiled.objects import MapObject
 from vereda.formats.tiled.outlines import Outline, parts_of_object, parts_of_tile, spot
 from vereda.formats.tiled.tilemap import TileMap
 from vereda.grid.grid import Grid
-from vereda.grid.rules import Cell
+from vereda.grid.map.rules import Cell
 from vereda.storage.atomic import FilePath
 
 # What reading a part raises if it is missing or of the wrong type.

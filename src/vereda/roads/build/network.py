@@ -3,7 +3,9 @@
 import numpy as np
 
 from vereda.core.checks import one_of
-from vereda.graph.network import Network
+from vereda.graph.network.metric import Metric
+from vereda.graph.network.network import Network
+from vereda.graph.network.topology import Topology
 from vereda.roads.arrays import Floats
 from vereda.roads.build.connectivity import islands, links_to_main_network
 from vereda.roads.build.extract import Extract
@@ -24,14 +26,10 @@ def build_network(
     index = build_snap_index(
         streets, attributes.setting, islands(streets, turns), *links_to_main_network(streets, turns)
     )
-    graph = Network.from_arcs(
-        len(turns.point) + SPARE_STATES,
-        turns.move_tail,
-        turns.move_head,
-        _move_costs(streets, turns, by_time=optimize == "fastest"),
-        points=streets.position[np.append(turns.point, [0] * SPARE_STATES)],
-        geographic=True,
-    )
+    topology = Topology.of(len(turns.point) + SPARE_STATES, turns.move_tail, turns.move_head)
+    metric = Metric(topology, _move_costs(streets, turns, by_time=optimize == "fastest"))
+    points = streets.position[np.append(turns.point, [0] * SPARE_STATES)]
+    graph = Network(metric, points, geographic=True)
     counts = Counts(
         ways=len(np.unique(attributes.way)),
         segments=len(attributes.way),

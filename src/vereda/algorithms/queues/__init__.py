@@ -1,0 +1,1 @@
+"""The priority queues of the algorithms that run in Python."""

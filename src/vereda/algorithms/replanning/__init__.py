@@ -1,0 +1,1 @@
+"""Searches that repair their last answer as the agent moves and the graph changes."""

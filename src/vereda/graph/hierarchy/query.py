@@ -1,0 +1,220 @@
+"""A whole query on a contraction hierarchy, from its ends to the path with shortcuts unpacked."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from vereda.graph.hierarchy.climb import (
+    BACKWARD,
+    FORWARD,
+    Climb,
+    Upward,
+    begin,
+    meet,
+    new_climb,
+    offer_ends,
+    settle_next,
+    span,
+)
+from vereda.kernels import kernel
+from vereda.kernels.arrays import Array, resized, signed, unsigned
+from vereda.kernels.intrinsics import prefetch
+from vereda.kernels.search.parts import write_nodes
+from vereda.kernels.search.query import EXHAUSTED, FOUND, NEEDS_ROOM, Query
+from vereda.kernels.search.workspace import Workspace
+from vereda.storage.checks import require
+
+NO_ROOM = -1
+
+_FIRST_ROOM = 4096
+# A detour that costs less than this share of a path may be lost in the rounding of its sum.
+_NEGLIGIBLE = 1e-9
+
+
+class Core(Protocol):
+    """The nodes that were never taken out. They are numbered from 0 in `before` and `sweep`."""
+
+    def to_arrays(self) -> Mapping[str, Array]: ...
+
+    def cross(self, edges: Upward, climb: Climb, workspace: Workspace) -> bool:
+        """Put in the climb's tally any path through the core that beats it. False for no room."""
+
+    def before(self, workspace: Workspace, entry: int, node: int) -> Any:
+        """The node before `node` on that path; itself, where the path enters the core."""
+
+    def sweep(self, edges: Upward, climb: Climb, workspace: Workspace, costs: Array) -> bool:
+        """Write each node's cost by way of the forward entrances. False for no room."""
+
+
+class Tables(NamedTuple):
+    """The solver for networks. `ranks` goes by node, and `nodes` by rank."""
+
+    edges: Upward
+    core: Core
+    ranks: Array
+    nodes: Array
+    least_cost: float
+
+    def solve(self, workspace: Workspace, query: Query, until: int) -> int:
+        outcome, length = find_chain(self, workspace, query.starts, query.goals)
+        if outcome == FOUND and write_nodes(workspace, workspace.chain[:length]) != FOUND:
+            return restart_with_more_room(workspace, 0)
+        return outcome
+
+
+class Scratch(NamedTuple):
+    """A workspace's `extra`. The climb has room for a quarter as many nodes as `spare` has."""
+
+    climb: Climb
+    spare: Array
+    most_room: int
+
+    @classmethod
+    def for_tables(cls, tables: Tables) -> "Scratch":
+        most_room = 16 * (len(tables.edges.heads) + len(tables.ranks) + _FIRST_ROOM)
+        climb = new_climb(len(tables.ranks), _FIRST_ROOM // 4)
+        return cls(climb, np.empty(_FIRST_ROOM, np.int64), most_room)
+
+    def grown(self, wanted: Any) -> "Scratch":
+        require(wanted.chain < self.most_room, "hierarchy")
+        spare = resized(self.spare, wanted.chain)
+        if spare is self.spare:
+            return self
+        return self._replace(climb=new_climb(len(self.climb.labels), len(spare) // 4), spare=spare)
+
+
+def restart_with_more_room(workspace: Workspace, chain: int) -> int:
+    """A query cannot pause, so it will begin again, and this try does not count."""
+    workspace.wanted[0].chain = max(chain, len(workspace.extra.spare))
+    workspace.tally[0].expanded = workspace.tally[0].generated = 0
+    return NEEDS_ROOM
+
+
+def find_chain(
+    tables: Tables, workspace: Workspace, sources: Array, targets: Array
+) -> tuple[int, int]:
+    """From one of some END records to one of others. Returns the outcome and the chain's length."""
+    edges, climb, spare = tables.edges, workspace.extra.climb, workspace.extra.spare
+    climbed, tally = climb.tally[0], workspace.tally[0]
+    begin(climb)
+    offer_ends(edges, climb, FORWARD, tables.ranks, sources)
+    offer_ends(edges, climb, BACKWARD, tables.ranks, targets)
+    meet(edges, climb)
+    if len(workspace.chain) < len(spare) or not tables.core.cross(edges, climb, workspace):
+        return restart_with_more_room(workspace, 0), 0
+    tally.cost, length = climbed.cost, NO_ROOM if climbed.is_full else 0
+    if climbed.cost < math.inf and not climbed.is_full:
+        chain = workspace.chain[: len(spare)]
+        length = _unpack(edges, chain, spare, _list_edges(tables, workspace, chain))
+    if length == NO_ROOM:
+        return restart_with_more_room(workspace, len(spare) + 1), 0
+    tally.expanded += climbed.expanded
+    tally.generated += climbed.generated
+    if tables.least_cost <= _NEGLIGIBLE * tally.cost:
+        length = _without_loops(workspace.chain[:length], climb.labels)
+    return FOUND if length else EXHAUSTED, length
+
+
+@kernel
+def survey(tables: Tables, workspace: Workspace, side: int, ends: Any, costs: Array) -> int:
+    """Climb as far as possible, writing the nodes to the chain, and their costs. Returns the count.
+
+    From a source the survey also covers the core. From a target it ends at the entrances.
+    """
+    edges, climb, chain, count = tables.edges, workspace.extra.climb, workspace.chain, 0
+    begin(climb)
+    offer_ends(edges, climb, side, tables.ranks, ends)
+    while climb.sides[side].waiting and count < len(chain):
+        node = settle_next(edges, climb, side)
+        if node >= 0:
+            chain[count], costs[count] = node, climb.labels[node, side].g
+            count += 1
+    size = len(tables.ranks) - edges.core
+    if count + size >= len(chain) or climb.tally[0].is_full:
+        room = len(workspace.extra.spare) + 1 if climb.tally[0].is_full else 0
+        restart_with_more_room(workspace, max(room, count + size + 1))
+        return NO_ROOM
+    if side == BACKWARD:
+        for entrance in climb.entrances[side, : climb.sides[side].entrances]:
+            chain[count], costs[count] = entrance, climb.labels[entrance, side].g
+            count += 1
+        return count
+    for node in range(size):
+        chain[count + node] = edges.core + node
+    has_room = tables.core.sweep(edges, climb, workspace, costs[count : count + size])
+    return count + size if has_room else NO_ROOM
+
+
+def _without_loops(chain: Array, labels: Array) -> int:
+    """Two shortcuts can pass one node, where the detour between costs nothing. Gives the length."""
+    length = 0
+    for node in chain:
+        position = signed(labels[node, 0].parent)  # garbage, unless the node is there
+        if position < length and chain[position] == node:
+            length = position
+        chain[length], labels[node, 0].parent = node, length
+        length += 1
+    return length
+
+
+# While a path is unpacked, an item is a node as `~id`, or an edge that stands for the nodes after
+# its first: twice the edge's index, plus one if it is walked from its keeper to its head.
+
+
+def _list_edges(tables: Tables, workspace: Workspace, items: Array) -> int:
+    """Write the source and the edges from there to the target. Returns the count of items."""
+    edges, labels, count = tables.edges, workspace.extra.climb.labels, 0
+    tally = workspace.extra.climb.tally[0]
+    for side in range(2):
+        node, is_in_core = tally.peak, tally.entry >= 0 and side == FORWARD
+        while True:
+            if count + 1 >= len(items):
+                return NO_ROOM
+            before = signed(labels[node, side].parent)
+            if is_in_core:
+                crossed_from = edges.core + tables.core.before(
+                    workspace, tally.entry - edges.core, node - edges.core
+                )
+                is_in_core = crossed_from != node
+                before = crossed_from if is_in_core else before
+            if before == node:
+                break
+            first, last = span(edges, before, side)
+            edge = signed(first)
+            while edge < last and edges.heads[edge] != node:
+                edge += 1
+            if edge == last:
+                return NO_ROOM  # only a forged table leads here, and the caller then gives up
+            items[count], count, node = 2 * edge + (side == FORWARD), count + 1, before
+        if side == FORWARD:
+            items[count], count = ~signed(tables.nodes[node]), count + 1
+            for index in range(count // 2):
+                items[index], items[count - 1 - index] = items[count - 1 - index], items[index]
+    return count
+
+
+def _unpack(edges: Upward, chain: Array, spare: Array, count: int) -> int:
+    """Split all shortcuts, pass after pass. Unlike recursion, this loads memory in parallel."""
+    items, split, shortcuts = chain, spare, count - 1
+    while shortcuts > 0:
+        if 2 * count > len(split):
+            return NO_ROOM
+        for index in range(count):
+            prefetch(edges.parts, max(items[unsigned(index)], 0) & -2)
+        length = 0
+        for index in range(count):
+            item = items[unsigned(index)]
+            edge, is_upward = unsigned(max(item, 0) >> 1), unsigned(item & 1)
+            first = signed(edges.parts[edge, unsigned(1) - is_upward])
+            second = signed(edges.parts[edge, is_upward])
+            second = item if item < 0 else second
+            split[unsigned(length)] = 2 * first
+            length += second >= 0
+            split[unsigned(length)] = 2 * second + 1 if second >= 0 else second
+            length += 1
+        items, split, shortcuts, count = split, items, length - count, length
+    for index in range(count):
+        chain[index] = ~items[index]
+    return count

@@ -1,0 +1,1 @@
+"""The directed graph over integer nodes that lies under graphs and roads, and its searches."""

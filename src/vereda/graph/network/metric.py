@@ -1,0 +1,53 @@
+"""What a network's edges cost, with what searches derive from that, each made when first needed."""
+
+import math
+
+import numpy as np
+
+from vereda.core.errors import InputError
+from vereda.core.lazy import lazy
+from vereda.graph.network.topology import Arcs, Topology
+from vereda.kernels.arrays import Array
+
+_EXACT_BELOW = 2.0**53
+_GREATEST_INTEGER = 2.0**64
+
+
+class Metric:
+    """It never changes. New costs make a new one, with the next `version`."""
+
+    def __init__(self, topology: Topology, edge_costs: Array, version: int = 0) -> None:
+        self.topology, self.edge_costs, self.version = topology, edge_costs, version
+        self.arc_costs = topology.arc_costs(edge_costs)
+
+    @lazy
+    def forward(self) -> Arcs:
+        first, heads, costs = self.topology.first, self.topology.heads, self.arc_costs
+        if (is_open := costs < math.inf).all():
+            return Arcs(first, heads, costs)
+        open_before = np.append(0, is_open.cumsum()).astype(np.uint32)
+        return Arcs(open_before[first], heads[is_open], costs[is_open])
+
+    @lazy
+    def backward(self) -> Arcs:
+        return self.forward.reversed()
+
+    @lazy
+    def key_span(self) -> float:
+        costs = self.forward.costs
+        return min(max(64 * float(costs.mean()), 1e-100), 1e300) if len(costs) else 1.0
+
+    def require_exact(self, cost: float) -> None:
+        """Whole numbers promise an exact answer, which floats keep only below 2**53."""
+        if _EXACT_BELOW <= cost < math.inf and self._are_whole:
+            raise InputError(
+                "A path costs {cost:.0f} or so. Whole numbers add up exactly only below 2**53, so "
+                "it might not be the cheapest. Use a larger unit, and inf for a closed edge.",
+                code="too_dear_to_be_exact",
+                cost=cost,
+            )
+
+    @lazy
+    def _are_whole(self) -> bool:
+        costs = self.forward.costs
+        return bool((costs == costs.round()).all() and costs.max() <= _GREATEST_INTEGER)

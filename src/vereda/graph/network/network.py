@@ -1,0 +1,90 @@
+"""A topology, a metric and where the nodes lie: all that searches need, and so their planner."""
+
+from typing import Any
+
+import numpy as np
+
+from vereda.core.checks import one_of
+from vereda.core.errors import InputError, Option
+from vereda.core.lazy import lazy
+from vereda.core.locks import new_lock
+from vereda.graph.network.algorithms import make_plan
+from vereda.graph.network.metric import Metric
+from vereda.graph.network.spaces import ByLandmarks
+from vereda.graph.network.straight_line import NO_POSITIONS, Ball, scaled_positions
+from vereda.graph.network.topology import Arcs, Topology
+from vereda.kernels.arrays import Array
+from vereda.kernels.search.best_first import Policy
+from vereda.kernels.search.floods import flood, plan_flood
+from vereda.kernels.search.landmarks import Landmarks
+from vereda.kernels.search.plans import Plan, Planner, Request
+
+HEURISTICS = ("straight_line", "landmarks", "zero")
+
+
+class Network(Planner):
+    """Its searches have one node more than the graph: the `sink`.
+
+    Attributes:
+        points: rows of x and y, or of latitude and longitude if `geographic`.
+    """
+
+    def __init__(
+        self, metric: Metric, points: Array | None = None, geographic: bool = False
+    ) -> None:
+        self.sink = metric.topology.node_count
+        super().__init__(self.sink + 1, 1, new_lock())
+        self.metric, self.points, self.geographic = metric, points, geographic
+
+    @classmethod
+    def over(cls, arcs: Arcs, points: Array | None = None, geographic: bool = False) -> "Network":
+        return cls(Metric(Topology.with_an_edge_each(*arcs[:2]), arcs.costs), points, geographic)
+
+    def new_plan(self, request: Request) -> Plan:
+        return make_plan(self, request)
+
+    def new_flood_plan(self, is_backward: bool) -> Plan:
+        arcs = self.metric.backward if is_backward else self.metric.forward
+        return plan_flood(arcs, self.policy(), self.pool())
+
+    def policy(self) -> Policy:
+        return Policy(self._fan_out, self.metric.key_span)
+
+    def aim(self, heuristic: str | None) -> Any:
+        """Steers by a named heuristic, or else by the straight line, if there is one."""
+        if heuristic is not None:
+            one_of("heuristic", heuristic, HEURISTICS)
+        if heuristic == "straight_line" and self.points is None:
+            raise InputError(
+                "{heuristic:option} needs coordinates, and this graph has none. Use {instead}.",
+                code="needs_coordinates",
+                heuristic=heuristic,
+                instead=Option("heuristic", "landmarks"),
+            )
+        if heuristic == "landmarks":
+            return ByLandmarks(self.landmarks, self.sink)
+        return Ball(NO_POSITIONS if heuristic == "zero" else self.positions, self.sink)
+
+    @lazy
+    def positions(self) -> Array:
+        if self.points is None:
+            return NO_POSITIONS
+        return scaled_positions(self.metric.forward, self.points, self.geographic)
+
+    @lazy
+    def landmarks(self) -> Landmarks:
+        from scipy.sparse import csgraph, csr_array
+
+        first, heads, _ = self.metric.forward
+        joins = csr_array((np.ones(len(heads)), heads, first), (self.sink, self.sink))
+        _, parts = csgraph.connected_components(joins, connection="strong")
+        return Landmarks.build(
+            lambda node, is_backward: flood(self, {node: 0.0}, is_backward).costs(),
+            seed=int(np.argmax(parts == np.bincount(parts).argmax())),
+            is_two_way=self.metric.backward is self.metric.forward,
+        )
+
+    @lazy
+    def _fan_out(self) -> int:
+        first, heads = self.metric.topology[:2]
+        return int(max(np.diff(first).max(initial=0), np.bincount(heads).max(initial=0))) + 1

@@ -1,0 +1,1 @@
+"""What `prepare` builds for a grid."""

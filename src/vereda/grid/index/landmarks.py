@@ -1,0 +1,62 @@
+"""The index for grids that Jump Point Search does not suit: landmarks round the rim."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vereda.graph.network.saved_landmarks import landmarks_to_arrays
+from vereda.grid.map.costmap import Costmap
+from vereda.grid.search.algorithms import make_plan
+from vereda.grid.search.planner import GridPlanner
+from vereda.kernels.arrays import Array
+from vereda.kernels.intrinsics import LANES
+from vereda.kernels.search.floods import flood
+from vereda.kernels.search.landmarks import Landmarks
+from vereda.kernels.search.plans import MatrixRows, Plan, Request
+from vereda.kernels.search.query import Ends
+
+
+class LandmarkIndex(NamedTuple):
+    landmarks: Landmarks
+
+    @classmethod
+    def build(cls, planner: GridPlanner, cells: Array) -> "LandmarkIndex":
+        """`cells` are those of the region that the landmarks are to lie in."""
+        costmap = planner.costmap
+        is_charged_evenly = costmap.is_uniform or costmap.rules.terrain == "mean"
+        is_two_way = is_charged_evenly and not (costmap.moves.has_bars or costmap.portals)
+        places = _round_the_rim(costmap, cells, LANES if costmap.is_uniform else 2 * LANES)
+
+        def costs_from(cell: int, is_backward: bool) -> Array:
+            return flood(planner, {cell: 0.0}, is_backward).costs()
+
+        return cls(Landmarks.build(costs_from, places[0], is_two_way, places))
+
+    @property
+    def nbytes(self) -> int:
+        return self.landmarks.table.nbytes
+
+    def to_arrays(self) -> dict[str, Array]:
+        return landmarks_to_arrays(self.landmarks)
+
+    def plan(self, planner: GridPlanner, request: Request) -> Plan | None:
+        steered = request._replace(options=request.options.but(algorithm="astar"))
+        return make_plan(planner, steered, self.landmarks)
+
+    def suits_matrix(self, targets: int) -> bool:
+        return False
+
+    def matrix_rows(self, targets: Sequence[Ends]) -> MatrixRows:
+        raise NotImplementedError
+
+
+def _round_the_rim(costmap: Costmap, cells: Array, count: int) -> list[int]:
+    """The cells nearest to points spread evenly round the box that holds them all."""
+    rows, cols = costmap.cell_at(cells)
+    top, bottom, left, right = rows.min(), rows.max(), cols.min(), cols.max()
+    along = np.arange(count) * 4 / count
+    rim_rows = np.interp(along, range(5), [top, top, bottom, bottom, top])
+    rim_cols = np.interp(along, range(5), [left, right, right, left, left])
+    points = zip(rim_rows, rim_cols, strict=True)
+    return [int(cells[np.hypot(rows - row, cols - col).argmin()]) for row, col in points]

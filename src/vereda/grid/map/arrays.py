@@ -1,0 +1,202 @@
+"""Turning what callers pass as a map into checked arrays."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vereda.core.checks import REALS, as_float
+from vereda.core.errors import InputError, Option
+from vereda.grid.map.rules import GREATEST_COST, LEAST_COST, Cell
+from vereda.kernels import kernel
+from vereda.kernels.arrays import Array, unsigned
+
+MAX_CELLS = 100_000_000
+
+_TEXT_COSTS = np.zeros(128)
+_TEXT_COSTS[list(b"123456789")] = range(1, 10)
+_TEXT_COSTS[list(b".SGsg")] = 1
+_TEXT_COSTS[ord("#")] = math.inf
+
+
+class Ground(NamedTuple):
+    """A map's cells, by index.
+
+    Attributes:
+        terrain: each one's cost, with `inf` for walls. None if every open cell is the `cheapest`.
+    """
+
+    rows: int
+    cols: int
+    is_open: Array
+    terrain: Array | None
+    cheapest: float
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows < 1 or cols < 1:
+        raise InputError(f"A grid needs at least one cell, and this one is {rows} x {cols}.")
+    if rows * cols > MAX_CELLS:
+        raise InputError(f"A {rows:,} x {cols:,} grid is over the limit of {MAX_CELLS:,} cells.")
+
+
+def read_walls(array: Any) -> Ground:
+    values = _table(array)
+    if type(array) is not np.ndarray and np.ma.is_masked(array):
+        values = np.where(array.mask, True, values)
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise InputError(f"Cell {_first(np.isnan(values))} is NaN. Use 0 for open, 1 for a wall.")
+    rows, cols = values.shape
+    is_open = np.zeros((rows + 2) * (cols + 2), np.uint8)
+    _pad_walls(values.astype(bool, order="C"), is_open)
+    return Ground(rows, cols, is_open, None, 1.0)
+
+
+def read_costs(array: Any, wall: float = math.inf, greatest: float = GREATEST_COST) -> Ground:
+    values = _table(array)
+    if not isinstance(wall, (*REALS, np.bool_)):
+        raise InputError(
+            "{wall:option} must be the number that marks walls, such as 0 or inf.",
+            code="bad_wall",
+            wall=wall,
+        )
+    marker, costs = as_float(wall), values.astype(np.float64, order="C")
+    if values.dtype.kind == "f" and values.itemsize < 8:
+        with np.errstate(over="ignore"):
+            marker = float(values.dtype.type(marker))  # as the array holds it
+    if type(array) is not np.ndarray and np.ma.is_masked(array):
+        costs[array.mask] = math.inf
+    rows, cols = values.shape
+    is_open, terrain = (np.empty((rows + 2) * (cols + 2), kind) for kind in (np.uint8, float))
+    cheapest, dearest, bad = _pad_costs(costs, marker, greatest, is_open, terrain)
+    if bad >= 0:
+        raise _bad_terrain(divmod(bad, cols), costs.item(bad), wall)
+    return Ground(rows, cols, is_open, terrain if cheapest < dearest else None, cheapest)
+
+
+@kernel
+def _pad_walls(walls: Array, is_open: Array) -> None:
+    rows, cols = walls.shape
+    for row in range(rows):
+        first = (row + 1) * (cols + 2) + 1
+        for col in range(cols):
+            is_open[unsigned(first + col)] = not walls[unsigned(row), unsigned(col)]
+
+
+@kernel
+def _pad_costs(
+    costs: Array, wall: float, greatest: float, is_open: Array, terrain: Array
+) -> tuple[float, float, int]:
+    """The least and the greatest cost, and the flat position of the first bad one or -1."""
+    rows, cols = costs.shape
+    for cell in range(len(terrain)):
+        terrain[cell], is_open[cell] = math.inf, 0
+    cheapest, dearest = math.inf, 0.0
+    for row in range(rows):
+        first = (row + 1) * (cols + 2) + 1
+        for col in range(cols):
+            cost = costs[unsigned(row), unsigned(col)]
+            is_wall = (cost == wall) | (cost == math.inf) | ((cost != cost) & (wall != wall))
+            if not (is_wall | ((cost >= LEAST_COST) & (cost <= greatest))):
+                return 0.0, 0.0, row * cols + col
+            high, low = (math.inf, 0.0) if is_wall else (cost, cost)
+            terrain[unsigned(first + col)], is_open[unsigned(first + col)] = high, not is_wall
+            cheapest, dearest = min(cheapest, high), max(dearest, low)
+    return cheapest if dearest else 1.0, dearest, -1
+
+
+def _bad_terrain(cell: Cell, cost: float, wall: float) -> InputError:
+    if cost == 0 and wall != math.inf:
+        advice = (
+            "If 0 is free ground, as in an occupancy map, raise every cost: "
+            "from_costs(array + 1.0, wall={raised})."
+        )
+    elif wall != math.inf:
+        advice = "If that marks walls too, set such cells to inf."
+    else:
+        advice = "If that value marks walls, pass {marker}."
+        advice += " If it is free ground, add 1 to every cost." * (cost == 0)
+    return InputError(
+        "{cause} " + advice,
+        code="bad_terrain",
+        cause=_describe_bad_cost(cell, cost),
+        marker=Option("wall", int(cost) if abs(cost) < 1e15 and cost.is_integer() else cost),
+        raised=_short(as_float(wall) + 1),
+    )
+
+
+def read_cost(cell: Any, cost: Any) -> float:
+    if isinstance(cost, bool) or not isinstance(cost, REALS):
+        raise InputError(f"The cost {cost!r} for cell {cell} must be a number; inf is a wall.")
+    value = as_float(cost)
+    if not (LEAST_COST <= value <= GREATEST_COST or value == math.inf):
+        raise InputError(f"{_describe_bad_cost(cell, value)} Use inf for a wall.")
+    return value
+
+
+def read_text(text: str) -> tuple[Ground, Cell | None, Cell | None]:
+    """The costs, start and goal of a drawn map. Blank lines and indentation are ignored."""
+    if not isinstance(text, str):
+        raise InputError(f"A text map must be a string, not {type(text).__name__}.")
+    lines = enumerate(text.removeprefix("\ufeff").splitlines(), 1)
+    rows = [(number, row) for number, line in lines if (row := line.strip())]
+    width = len(rows[0][1]) if rows else 0
+    check_size(len(rows), width)
+    for number, row in rows:
+        if len(row) != width:
+            raise InputError(
+                f"line {number}: this row has {len(row)} cells, but the first has {width}."
+            )
+    joined = "".join(row for _, row in rows)
+    codes = np.frombuffer(joined.encode("ascii", "replace"), np.uint8).reshape(len(rows), width)
+    costs = _TEXT_COSTS[codes]
+    if not costs.all():
+        row_index, col = _first(costs == 0)
+        number, row = rows[row_index]
+        raise InputError(
+            f"line {number}: {row[col]!r} at cell {row_index, col} is not a map symbol. "
+            "Use '.' for open ground, 1-9 for a cost, '#' for a wall, 'S' and 'G' for the ends."
+        )
+    ends: list[Cell | None] = []
+    for mark in "SG":
+        found = np.argwhere((codes == ord(mark)) | (codes == ord(mark.lower())))
+        if len(found) > 1:
+            raise InputError(f"line {rows[found[1, 0]][0]}: a second {mark!r}. Keep only one.")
+        ends.append((int(found[0, 0]), int(found[0, 1])) if len(found) else None)
+    return read_costs(costs), ends[0], ends[1]
+
+
+def _table(array: Any) -> Array:
+    if isinstance(array, list | tuple) and array and all(hasattr(r, "__len__") for r in array):
+        check_size(len(array), len(array[0]))
+        for index, row in enumerate(array):
+            if len(row) != len(array[0]):
+                raise InputError(
+                    f"Row {index} has {len(row)} cells, but row 0 has {len(array[0])}. "
+                    "Make every row the same length."
+                )
+    try:
+        values = np.asarray(array)
+    except ValueError as error:
+        raise InputError("A grid must be rows of equal length, holding numbers.") from error
+    if values.dtype.kind not in "biuf":
+        raise InputError(
+            f"A grid must hold numbers, not {values.dtype} values. For a drawing, use from_text."
+        )
+    if values.ndim != 2:
+        raise InputError(f"A grid must have rows and columns, but this has shape {values.shape}.")
+    check_size(*values.shape)
+    return values
+
+
+def _describe_bad_cost(cell: Cell, cost: float) -> str:
+    wanted = f"between {LEAST_COST:g} and {GREATEST_COST:g}" if cost > 0 else "above zero"
+    return f"Cell {cell} costs {_short(cost)}, but a cost must be {wanted}."
+
+
+def _short(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def _first(mask: Array) -> Cell:
+    return divmod(int(mask.argmax()), int(mask.shape[1]))

@@ -1,0 +1,136 @@
+"""A grid's cells as the kernels read them, kept in step as the map changes."""
+
+import math
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from vereda.core.errors import InputError
+from vereda.grid.map import indices
+from vereda.grid.map.arrays import Ground
+from vereda.grid.map.cost_range import CostRange
+from vereda.grid.map.indices import Window
+from vereda.grid.map.moves import Moves
+from vereda.grid.map.portals import PortalCosts
+from vereda.grid.map.rules import Rules
+from vereda.kernels.arrays import Array
+
+# Repairing the tables round one changed cell takes about as long as building them for this many.
+_CELLS_PER_REPAIR = 300
+_LEAST_RECALLED = 4096
+
+
+class Costmap:
+    """Arrays go by index. Each `set_` method returns the windows in which legal moves changed.
+
+    Attributes:
+        body: the large unit or the robot whose places the open cells are, if any.
+        terrain: each cell's cost. None until one differs from the others.
+        cheapest, is_uniform: the least cost of an open cell, and whether they all cost that.
+        changes: how many times a cell has been changed.
+    """
+
+    def __init__(self, ground: Ground, rules: Rules, body: Any = None) -> None:
+        self.rows, self.cols, self.is_open, self.terrain, self.cheapest = ground
+        self.rules, self.body, self.is_uniform = rules, body, self.terrain is None
+        self.width, self.whole = self.cols + 2, (1, self.rows + 1, 1, self.cols + 1)
+        self.moves = Moves(self.is_open, indices.offsets_for(self.width), rules, self.whole)
+        self.portals: dict[tuple[int, int], float] = {}
+        self.changes = 0
+        self._changed: deque[int] = deque(maxlen=_LEAST_RECALLED + len(self.is_open) // 16)
+        self._cost_range: CostRange | None = None
+
+    def index_of(self, cell: Any) -> Any:
+        return indices.index_of(cell[0], cell[1], self.width)
+
+    def cell_at(self, index: Any) -> Any:
+        return indices.cell_at(index, self.width)
+
+    def unpadded(self, flat: Array) -> Array:
+        return flat.reshape(-1, self.width)[1:-1, 1:-1]
+
+    def costs(self, part: Any = ...) -> Array:
+        """A copy of the costs, or of a part that indexes them."""
+        if self.terrain is not None:
+            return np.array(self.unpadded(self.terrain)[part])
+        return np.where(self.unpadded(self.is_open)[part], self.cheapest, math.inf)
+
+    def cost_of(self, index: int) -> float:
+        if self.terrain is not None:
+            return float(self.terrain.item(index))
+        return self.cheapest if self.is_open.item(index) else math.inf
+
+    def require_open(self, starts: Iterable[int]) -> None:
+        for index in starts:
+            if self.is_open.item(index):
+                continue
+            cell = self.cell_at(index)
+            if self.body is not None:
+                raise InputError(
+                    "The start {cell} is too close to a wall for the unit to fit. "
+                    "grid.nearest_open(start) gives a cell where it fits.",
+                    code="start_too_close",
+                    cell=cell,
+                )
+            raise InputError(
+                "The start {cell} is a wall. Choose an open cell.", code="start_on_wall", cell=cell
+            )
+
+    def changed_since(self, changes: int) -> set[int] | None:
+        """The cells changed since `changes` had that value. None if they are too many to recall."""
+        count = self.changes - changes
+        return None if count > len(self._changed) else set(islice(reversed(self._changed), count))
+
+    def set_costs(self, costs: Mapping[int, float]) -> list[Window]:
+        is_open, reshaped = self.is_open, []
+        for index, cost in costs.items():
+            if self.terrain is None and self.cheapest != cost < math.inf:
+                self.terrain = np.where(is_open, self.cheapest, math.inf)
+            if self.terrain is not None:
+                self.terrain[index] = cost
+            if is_open.item(index) != (cost < math.inf):
+                is_open[index] = cost < math.inf
+                reshaped.append(index)
+        if self.terrain is not None:
+            self._cost_range = self._cost_range or CostRange(self.terrain)
+            self._cost_range.refresh(costs)
+            self.cheapest, dearest = self._cost_range.extremes
+            self.is_uniform = self.cheapest == dearest
+        return self._repair(costs, reshaped)
+
+    def set_bars(self, steps: Mapping[tuple[int, int], bool]) -> list[Window]:
+        """Forbid or allow steps, each given as a cell's index and a move."""
+        cells = [index for index, _ in steps]
+        cells += [index + self.moves.offsets.item(move) for index, move in steps]
+        self.moves.set_bars(steps)
+        return self._repair(cells, cells)
+
+    def set_portals(self, portals: PortalCosts) -> list[Window]:
+        """Add portals, or remove those whose cost is `inf`."""
+        for ends, cost in portals.items():
+            self.portals[ends] = cost
+            if cost == math.inf:
+                del self.portals[ends]
+        return self._repair([index for ends in portals for index in ends], [])
+
+    def _repair(self, changed: Collection[int], reshaped: list[int]) -> list[Window]:
+        self._changed.extend(changed)
+        self.changes += len(changed)
+        if (len(reshaped) - 1) * _CELLS_PER_REPAIR > len(self.is_open):
+            windows = [self.whole]
+        else:
+            windows = [self._around(index) for index in reshaped]
+        self.moves.refresh(windows)
+        return windows
+
+    def _around(self, index: int) -> Window:
+        row, col = divmod(index, self.width)
+        return (
+            row - (row > 1),
+            row + 1 + (row < self.rows),
+            col - (col > 1),
+            col + 1 + (col < self.cols),
+        )

@@ -1,0 +1,116 @@
+"""Reading callers' points as cells of a grid."""
+
+from collections.abc import Iterable
+from operator import index as whole
+from typing import Any
+
+import numpy as np
+
+from vereda.core.errors import InputError
+from vereda.core.points import XY, LatLon
+from vereda.grid.map.frame import WorldFrame
+from vereda.grid.map.indices import cell_at, index_of
+from vereda.grid.map.rules import Cell
+from vereda.kernels.search.query import Ends
+
+_NOT_CELLS = (LatLon, bytes)  # though they may unpack as two numbers
+_POINTS = (tuple, list, np.ndarray)
+
+
+class Locator:
+    def __init__(self, rows: int, cols: int) -> None:
+        self.rows, self.cols = rows, cols
+        self._width, self._first = cols + 2, index_of(0, 0, cols + 2)
+        self.frame: WorldFrame | None = None
+
+    def ends(self, points: Any, role: str, may_be_several: bool = True) -> Ends:
+        """The indices of one point, or of any number of them."""
+        try:
+            row, col = points if type(points) is tuple else self._as_pair(points, role)
+            if type(row) is not int or type(col) is not int:
+                row, col = whole(row), whole(col)
+        except InputError:
+            raise
+        except (TypeError, ValueError):
+            if not may_be_several or _is_point(points):
+                raise self._not_a_cell(points, role) from None
+            return self._several(points, role)
+        if 0 <= row < self.rows and 0 <= col < self.cols:
+            return {row * self._width + col + self._first: 0.0}
+        raise InputError(
+            "The {role} {shown} is outside the {rows} x {cols} grid. Cells are (row, col), "
+            "with rows 0 to {last_row} and columns 0 to {last_col}.",
+            code="outside_grid",
+            role=role,
+            shown=f"{points}, at cell {row, col}," if isinstance(points, XY) else f"{row, col}",
+            rows=self.rows,
+            cols=self.cols,
+            last_row=self.rows - 1,
+            last_col=self.cols - 1,
+        )
+
+    def index(self, point: Any, role: str = "cell") -> int:
+        (index,) = self.ends(point, role, False)
+        return index
+
+    def cell(self, point: Any, role: str = "cell") -> Cell:
+        return cell_at(self.index(point, role), self._width)
+
+    def in_cells(self, distance: float, points: Any) -> float:
+        """A distance round `points`, which is in metres if they are."""
+        first = points[0] if isinstance(points, list | tuple) and not _is_point(points) else points
+        is_in_metres = self.frame is not None and isinstance(first, XY)
+        return distance / self.frame.resolution if is_in_metres and self.frame else distance
+
+    def _several(self, points: Any, role: str) -> Ends:
+        ends = {self.index(point, role): 0.0 for point in points}
+        if not ends:
+            raise InputError(
+                "The list of {role}s is empty. Give at least one (row, col).",
+                code="no_ends",
+                role=role,
+            ) from None
+        return ends
+
+    def _as_pair(self, point: Any, role: str) -> Any:
+        if isinstance(point, XY):
+            if self.frame is None:
+                raise InputError(
+                    "The {role} {point} is in metres, but this grid has no world frame. "
+                    "Give (row, col), or set grid.frame.",
+                    code="no_frame",
+                    role=role,
+                    point=point,
+                )
+            return self.frame.cell(point)
+        if isinstance(point, np.ndarray):
+            return point.tolist()
+        return point if _is_point(point) and not isinstance(point, _NOT_CELLS) else None
+
+    def _not_a_cell(self, point: Any, role: str) -> InputError:
+        if point is None:
+            return InputError(
+                "The {role} is missing, and the map holds none. Give it as (row, col).",
+                code="missing_end",
+                role=role,
+            )
+        in_metres = "" if self.frame is None else ", or vereda.XY(x, y) in metres"
+        return InputError(
+            "The {role} {point!r} must be (row, col) in whole numbers" + in_metres + ".",
+            code="not_a_cell",
+            role=role,
+            point=point,
+        )
+
+
+def listed(points: Any) -> list[Any]:
+    """One point, or any number of them, as a list."""
+    return [points] if _is_point(points) else list(points)
+
+
+def _is_point(value: Any) -> bool:
+    if isinstance(value, (tuple, list)):
+        return len(value) > 0 and not isinstance(value[0], _POINTS)
+    if isinstance(value, np.ndarray):
+        return value.ndim < 2 and value.size > 0
+    return isinstance(value, str | bytes) or not isinstance(value, Iterable)

@@ -1,0 +1,1 @@
+"""Searching a grid: its spaces, targets and charts, and the table of its algorithms."""

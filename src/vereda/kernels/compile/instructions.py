@@ -1,0 +1,50 @@
+"""The processor instructions that stand in for the functions of `kernels/intrinsics.py`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+from numba.core import cgutils, types
+
+from vereda.kernels import intrinsics
+
+
+class Instruction(NamedTuple):
+    returns: Any
+    generate: Callable[..., Any]
+
+
+def _lowest_bit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.cttz(arguments[0], cgutils.true_bit)
+
+
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _item_address(context, builder, signature.args[0], *arguments)
+    word = cgutils.int32_t
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+    call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    to_read, keep_close, as_data = word(0), word(3), word(1)
+    builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), to_read, keep_close, as_data])
+    return context.get_dummy_value()
+
+
+def _greatest_difference(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector, runs = ir.VectorType(cgutils.int32_t, intrinsics.LANES), []
+    for side in (0, 2):
+        first = _item_address(context, builder, signature.args[side], *arguments[side : side + 2])
+        runs.append(builder.load(builder.bitcast(first, vector.as_pointer()), align=4))
+    shape = ir.FunctionType(cgutils.int32_t, [vector])
+    name = f"llvm.vector.reduce.smax.v{intrinsics.LANES}i32"
+    greatest = cgutils.get_or_insert_function(builder.module, shape, name)
+    return builder.call(greatest, [builder.sub(*runs)])
+
+
+def _item_address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+
+
+INSTRUCTIONS: dict[Callable[..., Any], Instruction] = {
+    intrinsics.lowest_bit: Instruction(types.int64, _lowest_bit),
+    intrinsics.prefetch: Instruction(types.none, _prefetch),
+    intrinsics.greatest_difference: Instruction(types.int32, _greatest_difference),
+}

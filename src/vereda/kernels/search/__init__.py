@@ -1,0 +1,1 @@
+"""The compiled search loops, and the one driver that runs them."""
