@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import vereda
-from vereda.formats.places import read_points
+from vereda.formats.geo.places import read_points
 from vereda.storage import container
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from vereda.algorithms.replanning.dstar import DStar
     from vereda.algorithms.replanning.dstar_lite import DStarLite
     from vereda.core.problem import Problem
-    from vereda.formats.geojson_writer import write_geojson
-    from vereda.formats.gpx import write_gpx
-    from vereda.formats.graphs import read_graph
-    from vereda.formats.grids import read_grid
-    from vereda.formats.osm import read_roads
-    from vereda.formats.places import read_points
+    from vereda.formats.geo.geojson_writer import write_geojson
+    from vereda.formats.geo.gpx import write_gpx
+    from vereda.formats.geo.osm import read_roads
+    from vereda.formats.geo.places import read_points
+    from vereda.formats.graph_reader import read_graph
+    from vereda.formats.grid_reader import read_grid
     from vereda.formats.saved import open_saved
     from vereda.formats.tiled import tiled_cells
     from vereda.graph.graph import Graph
@@ -110,16 +110,16 @@ _HOMES = {
     "Profile": "roads.build.profile",
     "Route": "roads.route",
     "Isochrone": "roads.isochrone",
-    "write_geojson": "formats.geojson_writer",
-    "write_gpx": "formats.gpx",
+    "write_geojson": "formats.geo.geojson_writer",
+    "write_gpx": "formats.geo.gpx",
     "GridResult": "grid.result",
     "WorldFrame": "grid.map.frame",
     "SlidingPuzzle": "puzzle.puzzle",
-    "read_grid": "formats.grids",
-    "read_graph": "formats.graphs",
-    "read_points": "formats.places",
+    "read_grid": "formats.grid_reader",
+    "read_graph": "formats.graph_reader",
+    "read_points": "formats.geo.places",
     "tiled_cells": "formats.tiled",
-    "read_roads": "formats.osm",
+    "read_roads": "formats.geo.osm",
     "open_saved": "formats.saved",
     "plot": "render.plot",
 }

@@ -10,7 +10,7 @@ import pytest
 import vereda
 from vereda import InputError
 from vereda.core.errors import Option
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 
 
 def as_flag(option):

@@ -1,7 +1,7 @@
 import pytest
 
 from vereda import read_grid
-from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.grids.builtin import BUILTIN_MAPS
 
 
 def search(name, algorithm, **rules):

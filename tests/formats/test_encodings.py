@@ -5,7 +5,7 @@ import random
 import pytest
 
 from vereda import InputError, read_graph, read_grid, read_points
-from vereda.formats.files import read_text
+from vereda.formats.reading.files import read_text
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 WESTERN = ["João", "Sé", "King\u2019s", "Straße", "€", "m²", "Ærø", "ÀÉ", "NÃO", "Þór", "½", "A"]

@@ -185,7 +185,7 @@ def test_faults_are_named(write, name, text, options, message):
 
 
 def test_a_fault_deep_in_a_dimacs_file_has_its_line(write, monkeypatch):
-    monkeypatch.setattr("vereda.formats.dimacs._BLOCK_SIZE", 50)
+    monkeypatch.setattr("vereda.formats.graphs.dimacs._BLOCK_SIZE", 50)
     arcs = "a 1 2 3\nc\n\n" * 100
     with pytest.raises(InputError, match="line 302: 'a 1 2'"):
         read_graph(write("a.gr", f"p sp 2 201\n{arcs}a 1 2\n{arcs}"))

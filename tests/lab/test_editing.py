@@ -4,7 +4,7 @@ import numpy as np
 
 import vereda
 from tests.lab.user import about
-from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.grids.builtin import BUILTIN_MAPS
 from vereda.grid.generate import GENERATORS, generate_grid
 
 

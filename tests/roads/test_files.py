@@ -20,10 +20,10 @@ from tests.roads.make_fixture import FIXTURE
 from tests.roads.sketch import at
 from tests.roads.test_rules import near
 from vereda import InputError, Profile
-from vereda.formats import osm
-from vereda.formats.geojson_writer import write_geojson
-from vereda.formats.gpx import write_gpx
-from vereda.formats.osm_profile import read_profile
+from vereda.formats.geo import osm
+from vereda.formats.geo.geojson_writer import write_geojson
+from vereda.formats.geo.gpx import write_gpx
+from vereda.formats.geo.osm_profile import read_profile
 from vereda.render.streets import plot_route
 from vereda.roads import saving
 from vereda.roads.build import extract

@@ -43,8 +43,8 @@ class Comparison:
         }
 
     def show(self, map_file: str) -> None:
-        from vereda.formats.builtin import BUILTIN_MAPS
-        from vereda.formats.grids import is_builtin
+        from vereda.formats.grid_reader import is_builtin
+        from vereda.formats.grids.builtin import BUILTIN_MAPS
 
         headings = ("Algorithm", "Cost", "Excess", "Expanded", "Time", "Guarantee")
         print_table(headings, map(self._row, self.results), figures=range(1, 5))

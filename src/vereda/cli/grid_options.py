@@ -10,9 +10,9 @@ import typer
 import vereda
 from vereda.cli.groups import Without, given, panel
 from vereda.cli.options import as_name
-from vereda.cli.table_options import TableOptions
+from vereda.cli.table_options import TableFlags
 from vereda.core.errors import InputError
-from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.grids.builtin import BUILTIN_MAPS
 
 end_option, rule_option = panel("Start and goal"), panel("Movement")
 file_option = panel("Reading the map")
@@ -36,7 +36,7 @@ class Ends:
 
 
 @dataclass(frozen=True)
-class GridOptions(TableOptions):
+class GridFlags(TableFlags):
     """The keywords of `read_grid`. One that is not given stays None, so the file's own holds."""
 
     kind: ClassVar[str] = "grid"
@@ -79,8 +79,8 @@ class GridOptions(TableOptions):
 
 
 # For the commands that take any kind of map.
-FewGridOptions = Annotated[
-    GridOptions,
+FewGridFlags = Annotated[
+    GridFlags,
     Without("step_costs", "terrain", "clearance", "format", "unknown"),
     Without("wall_property", "wall_tiles", "cost_property", "layer_costs"),
 ]

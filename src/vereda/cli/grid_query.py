@@ -19,7 +19,7 @@ _TILED = (".tmx", ".tmj", ".json", ".xml")
 
 
 @dataclass(frozen=True)
-class Query:
+class GridQuery:
     grid: "Grid"
     starts: list[Cell | XY]
     goals: list[Cell | XY]
@@ -33,10 +33,10 @@ class Query:
         return [frame.cell(e) if frame and isinstance(e, XY) else cast(Cell, e) for e in ends]
 
 
-def read_query(file: str, grid: "Grid", ends: Ends) -> Query:
+def read_query(file: str, grid: "Grid", ends: Ends) -> GridQuery:
     starts = _ends(file, grid, "--from", ends.start, ends.from_xy) or _own(grid, "--from", "start")
     goals = _ends(file, grid, "--to", ends.goal, ends.to_xy) or _own(grid, "--to", "goal")
-    return Query(grid, starts, goals)
+    return GridQuery(grid, starts, goals)
 
 
 def add_obstacles(file: str, grid: "Grid", cells: Texts, points: Texts) -> None:

@@ -10,7 +10,7 @@ import typer
 
 
 class Without:
-    """Leaves options at their defaults, as in `Annotated[Search, Without("queue")]`."""
+    """Leaves options at their defaults, as in `Annotated[SearchFlags, Without("queue")]`."""
 
     def __init__(self, *names: str) -> None:
         self.names = names

@@ -11,7 +11,7 @@ import vereda
 from vereda.cli.console import tell
 from vereda.cli.groups import given, panel
 from vereda.cli.spelling import in_command_terms
-from vereda.cli.table_options import TableOptions, renamed
+from vereda.cli.table_options import TableFlags, renamed
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, Option
 
@@ -31,7 +31,7 @@ _ALSO_FOR_GRIDS = (".csv", ".tsv", ".txt", ".json")
 
 
 @dataclass(frozen=True)
-class RoadOptions:
+class RoadFlags:
     kind: ClassVar[str] = "roads"
 
     profile: str | None = _road("NAME", "car (the default), bike, foot, or a profile's TOML file.")
@@ -60,7 +60,7 @@ class RoadOptions:
 
 
 @dataclass(frozen=True)
-class GraphOptions(TableOptions):
+class GraphFlags(TableFlags):
     kind: ClassVar[str] = "graph"
 
     coordinates: Path | None = _graph("FILE", "Where the nodes lie: a DIMACS .co file or a table.")
@@ -135,13 +135,13 @@ def kind_of(space: object) -> str:
 
 
 def _readers(file: str, kinds: Collection[str]) -> list[str]:
-    from vereda.formats.graphs import is_graph_file
+    from vereda.formats.graph_reader import is_graph_file
     from vereda.formats.reading import workbook
 
     if is_graph_file(file) and "graph" in kinds:
         may_be_grid = file.lower().removesuffix(".gz").endswith(_ALSO_FOR_GRIDS + workbook.SUFFIXES)
         return ["graph", "grid"] if may_be_grid and "grid" in kinds else ["graph"]
-    from vereda.formats.osm import is_osm
+    from vereda.formats.geo.osm import is_osm
 
     return ["grid"] if "grid" in kinds and not is_osm(file) else ["roads"]
 

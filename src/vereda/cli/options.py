@@ -28,7 +28,7 @@ def max_nodes_option(default: int | None = None) -> Any:
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchFlags:
     algorithm: str = search_option(
         "NAME",
         f"auto (the fastest exact one), {', '.join(CATALOGUE)}.",

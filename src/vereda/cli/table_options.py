@@ -10,7 +10,7 @@ _table = panel("Tables and workbooks")
 
 
 @dataclass(frozen=True)
-class TableOptions:
+class TableFlags:
     sheet: str | None = _table("NAME", "The workbook's sheet that holds the map.")
     header: str | None = _table("PART", "Which hold labels: the first row, column, both or none.")
     decimal: str | None = _table("MARK", "The decimal mark, . or , where 1,234 is in doubt.")
@@ -20,7 +20,7 @@ class TableOptions:
 
 
 @dataclass(frozen=True)
-class PointsOptions:
+class PointsFlags:
     points_sheet: str | None = _table("NAME", "The sheet that holds the points.")
     to_sheet: str | None = _table("NAME", "The sheet that holds the targets.")
     points_header: str | None = _table("PART", "--header, for the points.")

@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 
 from vereda.core.errors import InputError, Option
+from vereda.formats.grids.source import Line, Source, excerpt, whole
 from vereda.formats.reading.numerals import readings
-from vereda.formats.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
 from vereda.grid.map.rules import RuleKeywords
 from vereda.storage.atomic import FilePath, write_atomically

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vereda.formats.grids import read_grid
-from vereda.formats.source import Line, Source, excerpt, whole
+from vereda.formats.grid_reader import read_grid
+from vereda.formats.grids.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
 from vereda.grid.map.rules import Cell
 from vereda.storage.atomic import FilePath
@@ -20,7 +20,7 @@ _PUBLISHED_ERROR = 6e-8
 
 
 @dataclass(frozen=True)
-class Query:
+class ScenarioQuery:
     """
     Attributes:
         line: where the file has it.
@@ -60,20 +60,20 @@ class Scenario:
         self._decimals = max(2, *(-int(length.exponent) for length in lengths))
         self._digits = max(6, *(len(length.digits) for length in lengths))
 
-    def matches(self, query: Query, cost: float) -> bool:
+    def matches(self, query: ScenarioQuery, cost: float) -> bool:
         """Whether `cost` is the query's length, to the precision that the file prints."""
         last_place = max(-self._decimals, query.length.adjusted() + 1 - self._digits)
         length, rounding = float(query.length), 0.5 * 10.0**last_place
         return abs(cost - length) <= rounding + _PUBLISHED_ERROR * length
 
-    def grid(self, query: Query) -> Grid:
+    def grid(self, query: ScenarioQuery) -> Grid:
         """The query's map, at the size that the query was made for."""
         key = query.map_key
         if self._last_grid is None or self._last_grid[0] != key:
             self._last_grid = key, self._scaled(read_grid(self._find_map(query)), query)
         return self._last_grid[1]
 
-    def _find_map(self, query: Query) -> FilePath:
+    def _find_map(self, query: ScenarioQuery) -> FilePath:
         if self._map_file is not None:
             return self._map_file
         # The map column often names a folder that does not exist, so the file's own name wins.
@@ -88,7 +88,7 @@ class Scenario:
             query.line,
         )
 
-    def _scaled(self, grid: Grid, query: Query) -> Grid:
+    def _scaled(self, grid: Grid, query: ScenarioQuery) -> Grid:
         if query.shape is None or query.shape == grid.shape:
             return grid
         self.rescaled[query.map_name] = (grid.shape, query.shape)
@@ -103,7 +103,7 @@ def read_scenario(file: FilePath, map_file: FilePath | None = None) -> Scenario:
     return Scenario(Source(Path(file)), map_file)
 
 
-def _queries(source: Source) -> list[Query]:
+def _queries(source: Source) -> list[ScenarioQuery]:
     # Above the rows may stand a version line, a title or the columns' names.
     rows = [(line, _fields(line)) for line in source.lines]
     first = next((index for index, (_, fields) in enumerate(rows) if _is_row(fields)), None)
@@ -124,7 +124,7 @@ def _is_row(fields: list[str]) -> bool:
     return sum(whole(field) is not None for field in fields) >= 4
 
 
-def _query(source: Source, line: int, fields: list[str]) -> Query:
+def _query(source: Source, line: int, fields: list[str]) -> ScenarioQuery:
     if len(fields) not in (7, 9):
         raise source.error(f"{len(fields)} fields, but a row holds {_FIELDS}.", line)
     numbers = []
@@ -139,4 +139,4 @@ def _query(source: Source, line: int, fields: list[str]) -> Query:
     if shape:
         source.check_size(*shape)
     length = Decimal(fields[-1].replace(",", "."))
-    return Query(line, fields[1], shape, (start_y, start_x), (goal_y, goal_x), length)
+    return ScenarioQuery(line, fields[1], shape, (start_y, start_x), (goal_y, goal_x), length)

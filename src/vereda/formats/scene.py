@@ -15,7 +15,7 @@ from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.core.points import XY
-from vereda.formats.files import MEGABYTE
+from vereda.formats.reading.files import MEGABYTE
 from vereda.grid.grid import Grid
 from vereda.grid.map.frame import WorldFrame
 from vereda.grid.search.distances import HEURISTICS

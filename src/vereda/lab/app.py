@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.errors import InputError
 from vereda.core.trace import EventKind
-from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.grids.builtin import BUILTIN_MAPS
 from vereda.formats.scene import MAX_SEARCHES
 from vereda.grid.generate import GENERATORS
 from vereda.grid.search.distances import HEURISTICS

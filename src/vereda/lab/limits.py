@@ -1,6 +1,6 @@
 """How much one request may ask for."""
 
-from vereda.formats.files import MEGABYTE
+from vereda.formats.reading.files import MEGABYTE
 
 MAX_SIDE = 2048
 MAX_UPLOAD_BYTES = 16 * MEGABYTE

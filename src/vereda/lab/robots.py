@@ -24,7 +24,7 @@ _KEPT_TRIPS = 4
 _EXPANDED = list(EventKind).index(EventKind.EXPANDED)
 
 
-class Trip:
+class RobotTrip:
     """The robot knows the terrain, and takes every cell that it has not sensed to be open."""
 
     def __init__(self, world: Grid, sensor_range: int) -> None:
@@ -120,12 +120,12 @@ class Fleet:
     """The trips under way, one for each open page. The least recently driven are dropped."""
 
     def __init__(self) -> None:
-        self._trips: dict[str, Trip] = {}
+        self._trips: dict[str, RobotTrip] = {}
         self._lock = threading.Lock()
 
     def start(self, message: Message) -> Message:
         sensor_range = whole_number("range", message.get("range"), LEAST_RANGE)
-        trip, name = Trip(from_page(message).grid, sensor_range), secrets.token_hex(8)
+        trip, name = RobotTrip(from_page(message).grid, sensor_range), secrets.token_hex(8)
         with self._lock:
             self._trips.pop(str(message.get("replaces")), None)
             self._trips[name] = trip

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from vereda.core.checks import one_of, whole_number
 from vereda.core.errors import InputError
-from vereda.formats.builtin import BUILTIN_MAPS
+from vereda.formats.grids.builtin import BUILTIN_MAPS
 from vereda.formats.labyrinth import labyrinth_losses, labyrinth_text
 from vereda.formats.scene import Scene, scene_costs, scene_fields, scene_from_fields, scene_text
 from vereda.grid.generate import far_ends, generate_grid

@@ -8,9 +8,9 @@ import numpy as np
 
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
-from vereda.formats import image
-from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.grids import read_grid
+from vereda.formats.grid_reader import read_grid
+from vereda.formats.grids import image
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.formats.scene import MAX_SCENE_BYTES, Scene, is_scene, parse_scene
 from vereda.lab.limits import MAX_SIDE, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from vereda.lab.scenes import to_page

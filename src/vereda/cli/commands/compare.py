@@ -12,9 +12,9 @@ from vereda.cli import grid_options as on_grid
 from vereda.cli.comparison import Comparison, Entrant
 from vereda.cli.console import NO_PATH, print_json
 from vereda.cli.grid_options import Texts
-from vereda.cli.grid_query import Query, read_query
+from vereda.cli.grid_query import GridQuery, read_query
 from vereda.cli.groups import Without
-from vereda.cli.options import Json, Search, algorithm_named, max_nodes_option, search_option
+from vereda.cli.options import Json, SearchFlags, algorithm_named, max_nodes_option, search_option
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
@@ -31,7 +31,7 @@ _MAX_CHECKED_CELLS = 2048**2  # checking a heuristic visits every cell
 
 
 @dataclass(frozen=True)
-class Limits(Search):
+class SharedFlags(SearchFlags):
     max_nodes: int | None = max_nodes_option(10_000)
 
 
@@ -48,8 +48,8 @@ def command(
     heuristics: Texts = search_option(
         "NAMES", "One or more to try, and to check. The default never overestimates.", "--heuristic"
     ),
-    limits: Annotated[Limits, Without("algorithm", "heuristic", "queue", "max_cost")],
-    reading: on_grid.GridOptions,
+    limits: Annotated[SharedFlags, Without("algorithm", "heuristic", "queue", "max_cost")],
+    reading: on_grid.GridFlags,
     as_json: Json = False,
 ) -> None:
     """Run several algorithms side by side on a grid: cost, expansions and time."""
@@ -101,28 +101,28 @@ def _entrants(name: str, heuristics: list[str]) -> list[Entrant]:
     return [Entrant(name, None)]
 
 
-def _keywords(entrant: Entrant, limits: Limits) -> dict[str, Any]:
+def _keywords(entrant: Entrant, limits: SharedFlags) -> dict[str, Any]:
     """The options that this algorithm takes."""
     name, heuristic = entrant
     unwanted: dict[str, Any] = dict.fromkeys({"weight", "max_nodes"}.difference(_options_of(name)))
     return replace(limits, algorithm=name, heuristic=heuristic, **unwanted).keywords()
 
 
-def _run(query: Query, keywords: dict[str, Any]) -> Result:
+def _run(query: GridQuery, keywords: dict[str, Any]) -> Result:
     # The first, tiny search compiles or loads the algorithm's kernels.
     query.find_path(**{**keywords, "max_expansions": 1})
     result: Result = query.find_path(**keywords)
     return query.find_path(**keywords) if result.seconds < _REPEAT_BELOW_SECONDS else result
 
 
-def _optimum(query: Query, results: Iterable[Result], limits: Limits) -> float | None:
+def _optimum(query: GridQuery, results: Iterable[Result], limits: SharedFlags) -> float | None:
     """The cost of a cheapest path, unless the budget is too small to find it."""
     proven = [result for result in results if result and result.guarantee is Guarantee.OPTIMAL]
     best = proven[0] if proven else query.find_path(**_keywords(Entrant("auto", None), limits))
     return best.cost if best else None
 
 
-def _checks(query: Query, heuristics: list[str]) -> dict[str, "HeuristicReport"]:
+def _checks(query: GridQuery, heuristics: list[str]) -> dict[str, "HeuristicReport"]:
     if len(query.goals) > 1 or math.prod(query.grid.shape) > _MAX_CHECKED_CELLS:
         return {}
     return {name: query.grid.check_heuristic(query.goals[0], name) for name in heuristics}

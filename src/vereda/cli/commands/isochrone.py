@@ -9,7 +9,7 @@ import typer
 from vereda.cli import road_report as report
 from vereda.cli.console import print_json, say
 from vereda.cli.groups import Without, option
-from vereda.cli.maps import RoadOptions, open_map
+from vereda.cli.maps import RoadFlags, open_map
 from vereda.cli.options import Json, Plot, out_option
 from vereda.core.checks import number
 from vereda.core.errors import InputError
@@ -20,7 +20,7 @@ def command(
         str, typer.Argument(help="An OpenStreetMap extract, saved roads, or the built-in town.")
     ],
     start: Annotated[str, typer.Option("--from", metavar="LAT,LON", help="The start.")],
-    reading: Annotated[RoadOptions, Without("optimize")],
+    reading: Annotated[RoadFlags, Without("optimize")],
     minutes: list[float] | None = option(None, "The travel time. Repeat it for several areas."),
     metres: list[float] | None = option(
         None, "The distance by road, in place of a time.", "--metres", "--meters"
@@ -30,8 +30,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Find everywhere that can be reached by road within a time or a distance."""
-    from vereda.formats.geojson_writer import feature_collection
-    from vereda.formats.places import parse_lat_lon
+    from vereda.formats.geo.geojson_writer import feature_collection
+    from vereda.formats.geo.places import parse_lat_lon
     from vereda.formats.saved import is_saved
 
     if bool(minutes) == bool(metres):

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from vereda.cli.console import print_json, tell
-from vereda.cli.grid_options import FewGridOptions
+from vereda.cli.grid_options import FewGridFlags
 from vereda.cli.groups import option
-from vereda.cli.maps import GraphOptions, Kind, RoadOptions, kind_of, open_map
+from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
 from vereda.cli.options import Json, out_option
-from vereda.cli.table_options import PointsOptions, renamed
+from vereda.cli.table_options import PointsFlags, renamed
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
-    from vereda.formats.places import Places
+    from vereda.formats.geo.places import Places
 
 _UNITS = {"fastest": "seconds", "shortest": "metres"}
 # Without a hierarchy each row is a search of the whole map, so many rows repay building one.
@@ -33,10 +33,10 @@ def command(
             help="A table with name and: lat, lon (roads); node (graphs); row, col (grids)."
         ),
     ],
-    on_roads: RoadOptions,
-    on_graphs: GraphOptions,
-    on_grids: FewGridOptions,
-    on_points: PointsOptions,
+    on_roads: RoadFlags,
+    on_graphs: GraphFlags,
+    on_grids: FewGridFlags,
+    on_points: PointsFlags,
     targets: Path | None = option(
         "FILE", "A second file, if the targets are other points.", "--to"
     ),
@@ -81,8 +81,8 @@ def command(
         tell(f"No path for {unreachable:,} of the {costs.size:,} pairs.")
 
 
-def _read_places(space: Any, file: Path, options: PointsOptions, sheet_option: str) -> "Places":
-    from vereda.formats import places
+def _read_places(space: Any, file: Path, options: PointsFlags, sheet_option: str) -> "Places":
+    from vereda.formats.geo import places
     from vereda.formats.reading.sheet import Hints
 
     own = {"sheet": sheet_option, "header": "points_header", "decimal": "points_decimal"}

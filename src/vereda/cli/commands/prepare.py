@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from vereda.cli.console import print_json, say
-from vereda.cli.grid_options import FewGridOptions
+from vereda.cli.grid_options import FewGridFlags
 from vereda.cli.groups import Without
-from vereda.cli.maps import GraphOptions, Kind, RoadOptions, kind_of, open_map
+from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.summary import format_seconds
 from vereda.storage.atomic import cannot_write, plan_write
@@ -17,9 +17,9 @@ from vereda.storage.atomic import cannot_write, plan_write
 
 def command(
     file: Annotated[str, typer.Argument(help="An OpenStreetMap extract, a graph or a grid.")],
-    on_roads: Annotated[RoadOptions, Without("snap_limit")],
-    on_graphs: GraphOptions,
-    on_grids: FewGridOptions,
+    on_roads: Annotated[RoadFlags, Without("snap_limit")],
+    on_graphs: GraphFlags,
+    on_grids: FewGridFlags,
     out: Path | None = out_option("By default the map's name with .vereda, here."),
     as_json: Json = False,
     kind: Kind = None,

@@ -8,7 +8,7 @@ import typer
 
 from vereda.cli.console import NO_PATH, print_json, print_table, say, tell
 from vereda.cli.groups import option
-from vereda.cli.options import Json, Search, search_option
+from vereda.cli.options import Json, SearchFlags, search_option
 from vereda.cli.summary import budget_flag, exit_unless_path, format_seconds, print_summary
 from vereda.core.catalogue import EXPONENTIAL_BUDGET
 from vereda.core.errors import InputError
@@ -27,14 +27,14 @@ _MOST_CELLS_IN_REACH = 16
 
 
 @dataclass(frozen=True)
-class PuzzleSearch(Search):
+class PuzzleFlags(SearchFlags):
     heuristic: str | None = search_option(
         "NAME", "misplaced, manhattan, linear_conflict or pattern_database."
     )
 
 
 def command(
-    search: PuzzleSearch,
+    search: PuzzleFlags,
     tiles: Annotated[
         list[str] | None,
         typer.Argument(

@@ -8,8 +8,8 @@ import typer
 
 from vereda.cli import road_report as report
 from vereda.cli.groups import option
-from vereda.cli.maps import GraphOptions, RoadOptions, kind_of, open_map
-from vereda.cli.options import Json, Plot, Search, out_option
+from vereda.cli.maps import GraphFlags, RoadFlags, kind_of, open_map
+from vereda.cli.options import Json, Plot, SearchFlags, out_option
 from vereda.cli.summary import abridged, conclude
 from vereda.core.errors import InputError
 
@@ -26,9 +26,9 @@ def command(
             help="An OpenStreetMap extract, a graph, a saved file, or the built-in town."
         ),
     ],
-    on_roads: RoadOptions,
-    on_graphs: GraphOptions,
-    search: Search,
+    on_roads: RoadFlags,
+    on_graphs: GraphFlags,
+    search: SearchFlags,
     start: list[str] | None = option(
         "LAT,LON", "The start; on a graph, a node's name. Repeatable.", "--from"
     ),
@@ -76,7 +76,7 @@ def _ends_of_town(file: str) -> list[str]:
 def _best_route(
     roads: "Roads", starts: list[str], goals: list[str], keywords: dict[str, Any]
 ) -> "Route":
-    from vereda.formats.places import parse_lat_lon
+    from vereda.formats.geo.places import parse_lat_lon
 
     pairs = itertools.product(
         [parse_lat_lon(text, "--from") for text in starts],

@@ -8,7 +8,7 @@ import typer
 
 from vereda.cli.console import NO_PATH, print_json, say
 from vereda.cli.groups import Without, option
-from vereda.cli.options import Json, Search
+from vereda.cli.options import Json, SearchFlags
 from vereda.cli.summary import algorithm_title, budget_flag, format_seconds
 from vereda.core.errors import InputError
 from vereda.core.progress import report
@@ -16,7 +16,7 @@ from vereda.core.result import Guarantee, Result, Status
 
 if TYPE_CHECKING:
     from vereda import Grid
-    from vereda.formats.scenario import Query, Scenario
+    from vereda.formats.scenario import Scenario, ScenarioQuery
 
 _MOST_ROWS_LISTED = 20
 _QUIET_ROWS = 200
@@ -25,7 +25,7 @@ _VERDICTS = ("matched", "within_guarantee", "bad_reference", "mismatched")
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE.scen", help="The scenario file.")],
-    search: Annotated[Search, Without("max_cost")],
+    search: Annotated[SearchFlags, Without("max_cost")],
     map_file: Path | None = option(None, "The map, if it is not beside the file.", "--map"),
     every: int = option("N", "Run only every Nth row.", "--every", min=1, default=1),
     as_json: Json = False,
@@ -81,7 +81,7 @@ def _run(scenario: "Scenario", every: int, keywords: dict[str, Any]) -> dict[str
     }
 
 
-def _fault_in_ends(grid: "Grid", query: "Query") -> str:
+def _fault_in_ends(grid: "Grid", query: "ScenarioQuery") -> str:
     rows, cols = grid.shape
     for name, (row, col) in (("start", query.start), ("goal", query.goal)):
         if not (0 <= row < rows and 0 <= col < cols):
@@ -91,7 +91,7 @@ def _fault_in_ends(grid: "Grid", query: "Query") -> str:
     return ""
 
 
-def _judge(scenario: "Scenario", query: "Query", result: Result) -> tuple[str, str]:
+def _judge(scenario: "Scenario", query: "ScenarioQuery", result: Result) -> tuple[str, str]:
     """The verdict, and its cause if the row is a problem."""
     if scenario.matches(query, result.cost):
         return "matched", ""

@@ -10,8 +10,8 @@ import vereda
 from vereda.cli import grid_options as on_grid
 from vereda.cli.console import is_styled, print_rich, say, tell
 from vereda.cli.grid_options import Texts, end_option, file_option, rule_option
-from vereda.cli.grid_query import Query, add_obstacles, read_query
-from vereda.cli.options import Json, Plot, Search
+from vereda.cli.grid_query import GridQuery, add_obstacles, read_query
+from vereda.cli.options import Json, Plot, SearchFlags
 from vereda.cli.summary import abridged, conclude
 from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.result import Result, Status
@@ -36,8 +36,8 @@ class Approach:
 def command(
     map_file: on_grid.MapArgument,
     ends: on_grid.Ends,
-    search: Search,
-    reading: on_grid.GridOptions,
+    search: SearchFlags,
+    reading: on_grid.GridFlags,
     approach: Approach,
     smooth: bool = rule_option(
         None, "Pull the path straight, at any angle.", "--smooth", default=False
@@ -63,13 +63,13 @@ def command(
     conclude(result, _details(query, result), as_json)
 
 
-def _fits_terminal(query: Query) -> bool:
+def _fits_terminal(query: GridQuery) -> bool:
     from vereda.render import terminal
 
     return terminal.fits(query.grid, shutil.get_terminal_size().columns)
 
 
-def _trace(query: Query, result: Result, keywords: dict[str, Any]) -> Any:
+def _trace(query: GridQuery, result: Result, keywords: dict[str, Any]) -> Any:
     """The events of the search that gave `result`, which ran untraced to keep its time true."""
     common = {name: keywords[name] for name in SearchKeywords.__annotations__ if name in keywords}
     if query.grid.is_prepared and SearchOptions(common).algorithm == "auto":
@@ -81,7 +81,9 @@ def _trace(query: Query, result: Result, keywords: dict[str, Any]) -> Any:
     return query.find_path(**again).trace
 
 
-def _draw(query: Query, result: Result, trace: Any, file: Path | None, in_terminal: bool) -> None:
+def _draw(
+    query: GridQuery, result: Result, trace: Any, file: Path | None, in_terminal: bool
+) -> None:
     starts, goals = query.cells(query.starts), query.cells(query.goals)
     if file:
         vereda.plot(query.grid, result, file, trace=trace, start=starts, goal=goals)
@@ -97,7 +99,7 @@ def _draw(query: Query, result: Result, trace: Any, file: Path | None, in_termin
         say()
 
 
-def _details(query: Query, result: Any) -> dict[str, str]:
+def _details(query: GridQuery, result: Any) -> dict[str, str]:
     waypoints = result.waypoints
     if not len(waypoints):
         return _why_no_path(query, result)
@@ -109,7 +111,7 @@ def _details(query: Query, result: Any) -> dict[str, str]:
     return details
 
 
-def _why_no_path(query: Query, result: Result) -> dict[str, str]:
+def _why_no_path(query: GridQuery, result: Result) -> dict[str, str]:
     goals = query.cells(query.goals)
     if result.status is not Status.UNREACHABLE or min(map(query.grid.cost_at, goals)) < math.inf:
         return {}

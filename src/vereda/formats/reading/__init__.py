@@ -1,1 +1,1 @@
-"""Tables as people save them: cells, titles and numbers."""
+"""Files and tables as people save them: bytes, cells, titles and numbers."""

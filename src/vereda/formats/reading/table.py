@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from vereda.core.errors import InputError, Option
-from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
 from vereda.formats.reading.workbook import is_workbook, workbook_sheet
 from vereda.storage.atomic import FilePath

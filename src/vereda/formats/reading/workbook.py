@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
-from vereda.formats.files import MEGABYTE, read_bytes
+from vereda.formats.reading.files import MEGABYTE, read_bytes
 from vereda.formats.reading.numerals import Stored
 from vereda.formats.reading.sheet import Hints, Row, Sheet
 from vereda.storage.atomic import FilePath

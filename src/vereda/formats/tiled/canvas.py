@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.formats.source import Source
-from vereda.formats.tiled.layers import Block
-from vereda.formats.tiled.layout import Layout, Points
+from vereda.formats.grids.source import Source
+from vereda.formats.tiled.layers import Area
 from vereda.formats.tiled.outlines import Outline
+from vereda.formats.tiled.projection import Points, Projection
 
 MAX_SHAPE_WORK = 500_000_000
 """The sides of each outline times the cells around it, and the cells of each tile, summed."""
@@ -20,21 +20,23 @@ _CELLS_AT_ONCE = 1_000_000
 
 
 class Canvas:
-    def __init__(self, source: Source, layout: Layout, area: Block, blank: float | bool) -> None:
-        self._source, self._layout, self._area = source, layout, area
+    def __init__(
+        self, source: Source, projection: Projection, area: Area, blank: float | bool
+    ) -> None:
+        self._source, self._projection, self._area = source, projection, area
         self.values: NDArray[Any] = np.full(area[2:], blank)
         self._stamps: dict[object, NDArray[np.intp]] = {}
         self._work = 0.0
 
     def paint(self, outline: Outline, value: float) -> None:
-        points = self._layout.to_cells(outline.points)
+        points = self._projection.to_cells(outline.points)
         window, covered = self._covered(points, outline.is_closed, self._area)
         row, col = window.row - self._area.row, window.col - self._area.col
         self.values[row : row + window.rows, col : col + window.cols][covered] = value
 
     def stamp(self, outline: Outline, cells: NDArray[Any], value: float) -> None:
         """Paint a tile in each of these cells. Its outline is for cell (0, 0)."""
-        if (stagger := self._layout.stagger) is None:
+        if (stagger := self._projection.stagger) is None:
             return self._stamp(self._steps(outline, 0), cells, value)
         lines = cells[:, 0 if stagger.endswith("rows") else 1]
         for parity in (0, 1):
@@ -52,24 +54,24 @@ class Canvas:
         """From a tile's own cell to those it covers. On hexes, odd and even lines differ."""
         key = outline.points.tobytes(), outline.is_closed, parity
         if key not in self._stamps:
-            # A layout puts the picture of cell (0, 0) as if its line were not shifted.
-            shift = np.subtract(self._layout.centres(parity, parity), 0.5)
+            # A projection puts the picture of cell (0, 0) as if its line were not shifted.
+            shift = np.subtract(self._projection.centres(parity, parity), 0.5)
             rows, cols = self._area[2:]
-            reach = Block(-rows, -cols, 2 * rows + 2, 2 * cols + 2)
-            points = self._layout.to_cells(outline.points) + shift
+            reach = Area(-rows, -cols, 2 * rows + 2, 2 * cols + 2)
+            points = self._projection.to_cells(outline.points) + shift
             window, covered = self._covered(points, outline.is_closed, reach)
             self._stamps[key] = np.argwhere(covered) + window[:2] - parity
         return self._stamps[key]
 
-    def _covered(self, points: Points, is_closed: bool, within: Block) -> tuple[Block, Any]:
+    def _covered(self, points: Points, is_closed: bool, within: Area) -> tuple[Area, Any]:
         """The cells around an outline, and which of them it overlaps."""
         first = np.array(within[:2])
         low, high = np.floor(points.min(axis=0)) - 1, np.ceil(points.max(axis=0)) + 1
         low, high = np.clip([low[::-1], high[::-1]], first, first + within[2:]).astype(int)
-        window = Block(*low.tolist(), *(high - low).tolist())
+        window = Area(*low.tolist(), *(high - low).tolist())
         self._charge(len(points) * window.rows * window.cols)
-        x, y = self._layout.centres(*np.ogrid[low[0] : high[0], low[1] : high[1]])
-        return window, overlaps(points, is_closed, self._layout.cell, x, y)
+        x, y = self._projection.centres(*np.ogrid[low[0] : high[0], low[1] : high[1]])
+        return window, overlaps(points, is_closed, self._projection.cell, x, y)
 
     def _charge(self, work: float) -> None:
         self._work += work

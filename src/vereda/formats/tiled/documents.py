@@ -5,8 +5,8 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
+from vereda.formats.reading.files import MEGABYTE, read_text
 
 MAX_TILED_BYTES = 128 * MEGABYTE
 

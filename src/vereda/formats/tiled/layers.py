@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import import_extra
-from vereda.formats.source import Source, excerpt
+from vereda.formats.grids.source import Source, excerpt
 from vereda.formats.tiled.documents import Node, pair
 from vereda.formats.tiled.traits import Classes, Traits
 
@@ -21,7 +21,7 @@ _KINDS = ("tilelayer", "objectgroup", "imagelayer")
 _ZSTANDARD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 
 
-class Block(NamedTuple):
+class Area(NamedTuple):
     """The place of a layer's tiles, or of one chunk of them in an infinite map."""
 
     row: int
@@ -66,14 +66,14 @@ class Layer:
         _, *cells_of_each = np.split(np.concatenate(cells)[order], firsts)
         return zip(distinct.tolist(), cells_of_each, strict=True)
 
-    def _list_chunks(self) -> list[tuple[Block, Any]]:
+    def _list_chunks(self) -> list[tuple[Area, Any]]:
         chunks = self._node.get("chunks") or ([self._node] if self._node.get("data") else [])
         return [
-            (Block(*(int(c.get(key, 0)) for key in ("y", "x", "height", "width"))), c["data"])
+            (Area(*(int(c.get(key, 0)) for key in ("y", "x", "height", "width"))), c["data"])
             for c in chunks
         ]
 
-    def _gids(self, block: Block, data: Any) -> NDArray[np.uint32]:
+    def _gids(self, block: Area, data: Any) -> NDArray[np.uint32]:
         count = block.rows * block.cols
         if not isinstance(data, str):
             gids = np.fromiter(map(int, data), np.uint32)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vereda.core.checks import number, whole_number
-from vereda.formats.source import Source, excerpt
+from vereda.formats.grids.source import Source, excerpt
 from vereda.formats.tiled.layers import Layer
 from vereda.formats.tiled.traits import Trait, Traits
 

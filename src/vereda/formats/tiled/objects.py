@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.formats.tiled.documents import Node, load
 from vereda.formats.tiled.layers import Layer
 from vereda.formats.tiled.tilesets import Tile, Tilesets

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.formats.tiled.documents import Node, pair
-from vereda.formats.tiled.layout import NUDGE, UNIT_SQUARE, Layout, Points
 from vereda.formats.tiled.objects import MapObject
+from vereda.formats.tiled.projection import NUDGE, UNIT_SQUARE, Points, Projection
 from vereda.formats.tiled.tilesets import Tile
 from vereda.formats.tiled.traits import Traits
 
@@ -29,47 +29,49 @@ Parts = Iterator[tuple[Outline, Traits]]
 """The whole of something, then each of its collision shapes."""
 
 
-def parts_of_tile(tile: Tile, gid: int, layout: Layout) -> Parts:
+def parts_of_tile(tile: Tile, gid: int, projection: Projection) -> Parts:
     """As it lies in cell (0, 0) of a tile layer."""
     fills_cell = tile.tileset.get("tilerendersize") == "grid"
-    size = layout.cell_size if fills_cell else _own_size(tile, layout.cell_size)
-    if not layout.is_flat and (layout.span(size) == 1).all():
+    size = projection.cell_size if fills_cell else _own_size(tile, projection.cell_size)
+    if not projection.is_flat and (projection.span(size) == 1).all():
         # Whatever its picture's size and offset, it stands in the cell where it was put.
-        tile, size = tile._replace(tileset={}), layout.cell_size
-    parts = _drawn(tile, gid, layout, layout.foot, size)
+        tile, size = tile._replace(tileset={}), projection.cell_size
+    parts = _drawn(tile, gid, projection, projection.foot, size)
     whole, _ = next(parts)
-    yield Outline(layout.trimmed(whole.points, _SLIP)), tile.traits
+    yield Outline(projection.trimmed(whole.points, _SLIP)), tile.traits
     for part, traits in parts:
         yield part, tile.traits + traits
 
 
-def parts_of_object(thing: MapObject, layout: Layout) -> Parts:
+def parts_of_object(thing: MapObject, projection: Projection) -> Parts:
     """Nothing for a point or a text."""
     node, tile = thing.node, thing.tile
     if tile is None:
         if shape := _shape(node):
-            on_screen = shape._replace(points=layout.to_screen(shape.points))
-            yield _placed(on_screen, node, _position(node, layout)), thing.traits
+            on_screen = shape._replace(points=projection.to_screen(shape.points))
+            yield _placed(on_screen, node, _position(node, projection)), thing.traits
         return
     given = pair(node, "width", "height")
-    size = np.array(given) if all(given) else _own_size(tile, layout.cell_size)
+    size = np.array(given) if all(given) else _own_size(tile, projection.cell_size)
     alignment = tile.tileset.get("objectalignment", "unspecified")
-    foot = size * ((0, 1) - _anchor(layout.alignment if alignment == "unspecified" else alignment))
-    for part, traits in _drawn(tile, int(node["gid"]), layout, foot, size):
-        yield _placed(part, node, _position(node, layout)), thing.inherited + traits + thing.own
+    foot = size * (
+        (0, 1) - _anchor(projection.alignment if alignment == "unspecified" else alignment)
+    )
+    for part, traits in _drawn(tile, int(node["gid"]), projection, foot, size):
+        yield _placed(part, node, _position(node, projection)), thing.inherited + traits + thing.own
 
 
-def spot(node: Node, layout: Layout) -> Outline:
+def spot(node: Node, projection: Projection) -> Outline:
     """For an object without an outline."""
-    return Outline(layout.to_screen(np.array([pair(node, "x", "y")]) + NUDGE))
+    return Outline(projection.to_screen(np.array([pair(node, "x", "y")]) + NUDGE))
 
 
 def _own_size(tile: Tile, if_unknown: Points) -> Points:
     return np.array(tile.size) if all(tile.size) else if_unknown
 
 
-def _position(node: Node, layout: Layout) -> Points:
-    return layout.to_screen(np.array(pair(node, "x", "y")))
+def _position(node: Node, projection: Projection) -> Points:
+    return projection.to_screen(np.array(pair(node, "x", "y")))
 
 
 def _anchor(alignment: str) -> Points:
@@ -79,15 +81,15 @@ def _anchor(alignment: str) -> Points:
     return np.array([x, y], float)
 
 
-def _drawn(tile: Tile, gid: int, layout: Layout, foot: Points, size: Points) -> Parts:
+def _drawn(tile: Tile, gid: int, projection: Projection, foot: Points, size: Points) -> Parts:
     """A tile in a box whose lower left corner is `foot`. The traits are only the shapes' own."""
     native = _own_size(tile, size)
     scale = size / native
     if tile.tileset.get("fillmode") == "preserve-aspect-fit":
         scale[:] = scale.min()
     offset = scale * pair(tile.tileset.get("tileoffset", {}), "x", "y")
-    if not layout.is_flat:
-        base = Outline(layout.base(foot, size, offset))
+    if not projection.is_flat:
+        base = Outline(projection.base(foot, size, offset))
         yield from ((base, traits) for traits in [(), *(traits for _, traits in tile.shapes)])
         return
 
@@ -103,7 +105,7 @@ def _drawn(tile: Tile, gid: int, layout: Layout, foot: Points, size: Points) -> 
         shape = _shape(node) or Outline(np.full((1, 2), NUDGE))
         points, is_closed = _placed(shape, node, np.array(pair(node, "x", "y")))
         within = np.clip(points, NUDGE, native - NUDGE)
-        is_slip = abs(points - within) * abs(scale) < _SLIP * layout.cell_size
+        is_slip = abs(points - within) * abs(scale) < _SLIP * projection.cell_size
         yield Outline(drawn(np.where(is_slip, within, points)), is_closed), traits
 
 

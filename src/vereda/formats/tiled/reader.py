@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
-from vereda.formats.source import Source, excerpt
+from vereda.formats.grids.source import Source, excerpt
 from vereda.formats.tiled.layers import Layer
 from vereda.formats.tiled.meaning import Choices, Meaning
 from vereda.formats.tiled.objects import MapObject
@@ -54,7 +54,7 @@ def read_tiled(
         height = {each: index for index, each in enumerate(tiled_map.layers)}
         strokes.sort(key=lambda each: (each.value == math.inf, height[each.layer], each.value))
         costs = _painted(tiled_map, strokes, blank=1.0)
-    stagger = tiled_map.layout.stagger
+    stagger = tiled_map.projection.stagger
     rules: dict[str, Any] = {**({"stagger": stagger} if stagger else {}), **source.rules}
     return Grid.from_costs(costs, **rules)
 
@@ -84,7 +84,7 @@ def tiled_cells(file: FilePath, name: str) -> list[Cell]:
 def _cost_strokes(
     source: Source, tiled_map: TileMap, choices: Choices, needs_all_files: bool
 ) -> Iterator[_Stroke]:
-    layers, layout = tiled_map.layers, tiled_map.layout
+    layers, projection = tiled_map.layers, tiled_map.projection
     objects = {x: list(tiled_map.objects.of(x, required=needs_all_files)) for x in layers}
     of_tiles = list(tiled_map.tilesets.all_traits())
     traits = [*of_tiles, *(trait for layer in layers for trait in layer.traits)]
@@ -96,7 +96,7 @@ def _cost_strokes(
         [layer for layer in layers if heeds_tiles or meaning.of_layer(layer)]
     ):
         tile = tiled_map.tilesets.tile(gid)
-        for outline, said in parts_of_tile(tile, gid, layout):
+        for outline, said in parts_of_tile(tile, gid, projection):
             if value := meaning.value(layer, said, tile.gid):
                 yield _Stroke(layer, value, outline, cells)
     for layer, things in objects.items():
@@ -109,13 +109,13 @@ def _cost_strokes(
 def _object_strokes(
     tiled_map: TileMap, meaning: Meaning, layer: Layer, thing: MapObject
 ) -> Iterator[_Stroke]:
-    parts = list(parts_of_object(thing, tiled_map.layout))
+    parts = list(parts_of_object(thing, tiled_map.projection))
     for outline, traits in parts:
         if value := meaning.value(layer, traits, thing.tile.gid if thing.tile else 0):
             yield _Stroke(layer, value, outline)
     # Spawn points and notes are often kept on a layer of walls, so a point needs its own mark.
     if not parts and meaning.is_wall(thing.traits):
-        yield _Stroke(layer, math.inf, spot(thing.node, tiled_map.layout))
+        yield _Stroke(layer, math.inf, spot(thing.node, tiled_map.projection))
 
 
 def _named_strokes(tiled_map: TileMap, wanted: str, seen: set[str]) -> Iterator[_Stroke]:
@@ -125,28 +125,28 @@ def _named_strokes(tiled_map: TileMap, wanted: str, seen: set[str]) -> Iterator[
         seen.update(labels)
         return wanted in map(str.casefold, labels)
 
-    layout, chosen = tiled_map.layout, set()
+    projection, chosen = tiled_map.projection, set()
     for layer in tiled_map.layers:
         if is_wanted(*layer.names, *(label for trait in layer.traits for label in trait.labels)):
             chosen.add(layer)
         for thing in tiled_map.objects.of(layer, required=True):
             if is_wanted(*thing.labels) or layer in chosen:
-                whole = (outline for outline, _ in parts_of_object(thing, layout))
-                yield _Stroke(layer, True, next(whole, None) or spot(thing.node, layout))
+                whole = (outline for outline, _ in parts_of_object(thing, projection))
+                yield _Stroke(layer, True, next(whole, None) or spot(thing.node, projection))
     names_tiles = is_wanted(*tiled_map.tilesets.class_names())
     for layer, gid, cells in tiled_map.tiles(
         [layer for layer in tiled_map.layers if names_tiles or layer in chosen]
     ):
         tile = tiled_map.tilesets.tile(gid)
         if is_wanted(tile.class_name) or layer in chosen:
-            outline, _ = next(parts_of_tile(tile, gid, layout))
+            outline, _ = next(parts_of_tile(tile, gid, projection))
             yield _Stroke(layer, True, outline, cells)
 
 
 def _painted(tiled_map: TileMap, strokes: list[_Stroke], blank: float) -> NDArray[Any]:
     canvas = tiled_map.canvas(blank)
     for layer, value, outline, cells in strokes:
-        outline = outline.moved(tiled_map.layout.shift(layer.offset))
+        outline = outline.moved(tiled_map.projection.shift(layer.offset))
         if cells is None:
             canvas.paint(outline, value)
         else:

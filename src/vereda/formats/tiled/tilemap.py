@@ -1,4 +1,4 @@
-"""A map's file, opened: its layers, their layout and the cells that they span."""
+"""A map's file, opened: its layers, their projection and the cells that they span."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.progress import report
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.formats.tiled.canvas import Canvas
 from vereda.formats.tiled.documents import load
-from vereda.formats.tiled.layers import Block, Layer, layers_of
-from vereda.formats.tiled.layout import layout_of
+from vereda.formats.tiled.layers import Area, Layer, layers_of
 from vereda.formats.tiled.objects import Objects
+from vereda.formats.tiled.projection import projection_of
 from vereda.formats.tiled.tilesets import Tilesets
 from vereda.formats.tiled.traits import Classes
 
@@ -28,13 +28,13 @@ class TileMap:
         self.layers = list(layers_of(source, self._node, classes))
         tilesets = self._node.get("tilesets", [])
         needs_pixels = bool(tilesets) or any(x.objects or x.offset.any() for x in self.layers)
-        self.layout = layout_of(source, self._node, needs_pixels=needs_pixels)
+        self.projection = projection_of(source, self._node, needs_pixels=needs_pixels)
         self.area = self._area()
         self.tilesets = Tilesets(source, tilesets, classes, needs_tilesets)
         self.objects = Objects(source, self.tilesets, classes)
 
     def canvas(self, blank: float | bool) -> Canvas:
-        return Canvas(self._source, self.layout, self.area, blank)
+        return Canvas(self._source, self.projection, self.area, blank)
 
     def tiles(self, layers: list[Layer]) -> Iterator[tuple[Layer, int, NDArray[np.int32]]]:
         """Each global id that a layer uses, and its cells there."""
@@ -46,10 +46,10 @@ class TileMap:
             if count > _LONG_READ:
                 report("Reading layers", done, len(layers))
 
-    def _area(self) -> Block:
+    def _area(self) -> Area:
         blocks = [block for layer in self.layers for block in layer.blocks]
         if not (int(self._node.get("infinite", 0)) and blocks):
-            blocks.append(Block(0, 0, int(self._node["height"]), int(self._node["width"])))
+            blocks.append(Area(0, 0, int(self._node["height"]), int(self._node["width"])))
         for block in blocks:
             self._source.check_size(block.rows, block.cols)
         # An even shift keeps the same rows of a hex map staggered.
@@ -58,4 +58,4 @@ class TileMap:
         rows = max(block.row + block.rows for block in blocks) - row
         cols = max(block.col + block.cols for block in blocks) - col
         self._source.check_size(rows, cols)
-        return Block(row, col, rows, cols)
+        return Area(row, col, rows, cols)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.formats.tiled.documents import Node, load, pair
 from vereda.formats.tiled.layers import GID_MASK
 from vereda.formats.tiled.traits import Classes, Trait, Traits, class_name

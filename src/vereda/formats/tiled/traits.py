@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.formats.tiled.documents import Node, load
 
 MAX_MEMBERS = 500_000

@@ -7,7 +7,7 @@ from typing import Any
 
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, Option
-from vereda.formats.edge_fields import tidy_name, typed_names
+from vereda.formats.graphs.edge_fields import tidy_name, typed_names
 from vereda.formats.reading.numerals import MISSING
 from vereda.formats.reading.table import Table
 

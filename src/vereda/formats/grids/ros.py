@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from vereda.core.checks import one_of
 from vereda.core.points import XY
-from vereda.formats.files import MEGABYTE, read_text
-from vereda.formats.image import OPAQUE, read_pixels
-from vereda.formats.source import Source
+from vereda.formats.grids.image import OPAQUE, read_pixels
+from vereda.formats.grids.source import Source
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.grid.grid import Grid
 from vereda.grid.map.frame import WorldFrame
 

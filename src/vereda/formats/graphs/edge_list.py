@@ -7,9 +7,10 @@ import numpy as np
 
 from vereda.core.errors import InputError, Option
 from vereda.core.points import XY, LatLon
-from vereda.formats import edge_columns
-from vereda.formats.edge_fields import NODE_TITLES
-from vereda.formats.places import lat_lons
+from vereda.formats.geo.places import lat_lons
+from vereda.formats.graphs import edge_columns
+from vereda.formats.graphs.edge_fields import NODE_TITLES
+from vereda.formats.graphs.spellings import Spellings, node_names
 from vereda.formats.reading.numerals import readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet
 from vereda.formats.reading.table import (
@@ -22,7 +23,6 @@ from vereda.formats.reading.table import (
     read_table,
     titled_table,
 )
-from vereda.formats.spellings import Spellings, node_names
 from vereda.graph.coordinates import place
 from vereda.graph.edges import Edges, named_edges
 from vereda.storage.atomic import FilePath

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.formats.tiled.documents import Node, pair
 
 Points = NDArray[Any]
@@ -16,7 +16,7 @@ NUDGE = 0.01
 _ANY_CELL_SIZE = (32.0, 32.0)
 
 
-class Layout:
+class Projection:
     """An orthogonal map, and what the other orientations change.
 
     Attributes:
@@ -69,7 +69,7 @@ class Layout:
         return np.asarray(foot + (UNIT_SQUARE - (0, 1)) * self.span(size) @ self._axes)
 
 
-class _Oblique(Layout):
+class _Oblique(Projection):
     def __init__(self, node: Node) -> None:
         super().__init__(node)
         self._skew = np.array(pair(node, "skewx", "skewy"))
@@ -81,7 +81,7 @@ class _Oblique(Layout):
         return np.asarray(np.maximum((size - abs(self._skew)) // self.cell_size, 1))
 
 
-class _Isometric(Layout):
+class _Isometric(Projection):
     is_flat = False
     alignment = "bottom"
 
@@ -104,7 +104,7 @@ class _Isometric(Layout):
         return np.asarray(nearest_corner + (UNIT_SQUARE - 1) * self.span(size) @ self._axes)
 
 
-class _Hexagonal(Layout):
+class _Hexagonal(Projection):
     is_flat = False
 
     def __init__(self, node: Node) -> None:
@@ -134,14 +134,14 @@ class _Hexagonal(Layout):
 
 
 _LAYOUTS = {
-    "orthogonal": Layout,
+    "orthogonal": Projection,
     "oblique": _Oblique,
     "isometric": _Isometric,
     "hexagonal": _Hexagonal,
 }
 
 
-def layout_of(source: Source, node: Node, *, needs_pixels: bool) -> Layout:
+def projection_of(source: Source, node: Node, *, needs_pixels: bool) -> Projection:
     orientation = str(node.get("orientation")).strip().lower()
     if orientation == "staggered":
         raise source.error(

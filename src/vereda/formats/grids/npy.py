@@ -7,8 +7,8 @@ import warnings
 import numpy as np
 from numpy.lib import format as npy_format
 
-from vereda.formats.source import Source
-from vereda.formats.values import grid_from_numbers
+from vereda.formats.grids.source import Source
+from vereda.formats.grids.values import grid_from_numbers
 from vereda.grid.grid import Grid
 
 # The header is a Python literal, so a damaged one fails in all the ways that parsing can.

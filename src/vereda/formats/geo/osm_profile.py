@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from vereda.core.errors import InputError
-from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.roads.build.profile import BUILTIN_PROFILES, Profile
 from vereda.storage.atomic import FilePath
 

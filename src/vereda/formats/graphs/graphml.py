@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from vereda.core.errors import InputError
-from vereda.formats.edge_fields import number_if_plain, typed_names
-from vereda.formats.graphml_document import Document, Edge, read_document
+from vereda.formats.graphs.edge_fields import number_if_plain, typed_names
+from vereda.formats.graphs.graphml_document import Document, Edge, read_document
 from vereda.graph.coordinates import Placement, checked_placement
 from vereda.graph.crs import DEGREES, PLANE, system_named
 from vereda.graph.edges import Edges, named_edges

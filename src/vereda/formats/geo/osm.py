@@ -17,9 +17,9 @@ import numpy as np
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, import_extra
 from vereda.core.progress import report
-from vereda.formats import osm_xml
-from vereda.formats.files import MEGABYTE
-from vereda.formats.osm_profile import read_profile
+from vereda.formats.geo import osm_xml
+from vereda.formats.geo.osm_profile import read_profile
+from vereda.formats.reading.files import MEGABYTE
 from vereda.roads.arrays import Floats, Ints
 from vereda.roads.build.extract import Extract, Member
 from vereda.roads.build.network import build_network

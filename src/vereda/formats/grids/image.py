@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vereda.core.errors import InputError
-from vereda.formats.source import Source
-from vereda.formats.tiff import Tiff
+from vereda.formats.grids.source import Source
+from vereda.formats.grids.tiff import Tiff
 from vereda.grid.grid import Grid
 
 SUFFIXES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .pnm"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError, Option
-from vereda.formats.edge_fields import answer, named_direction
+from vereda.formats.graphs.edge_fields import answer, named_direction
 from vereda.formats.reading.numerals import readings
 from vereda.formats.reading.table import Table, places, plain_title, title_words
 

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
 from vereda.core.progress import report
-from vereda.formats.edge_fields import NODE_TITLES
+from vereda.formats.graphs.edge_fields import NODE_TITLES
+from vereda.formats.grids.source import Source, excerpt
+from vereda.formats.grids.text_map import drawn_rows
+from vereda.formats.grids.values import grid_from_numbers
 from vereda.formats.reading.block import Block
 from vereda.formats.reading.numerals import MISSING, readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
 from vereda.formats.reading.table import places
 from vereda.formats.reading.workbook import is_workbook, workbook_sheet
-from vereda.formats.source import Source, excerpt
-from vereda.formats.text_map import drawn_rows
-from vereda.formats.values import grid_from_numbers
 from vereda.grid.grid import Grid
 
 _SYMBOLS = {"#": math.inf, ".": 1.0, "true": 1.0, "false": 0.0, "nan": math.nan}

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from vereda.core.errors import InputError
-from vereda.formats.files import MEGABYTE, read_bytes
+from vereda.formats.reading.files import MEGABYTE, read_bytes
 from vereda.storage.atomic import FilePath
 
 MAX_GRAPHML_BYTES = 512 * MEGABYTE

@@ -5,8 +5,8 @@ from itertools import takewhile
 
 import numpy as np
 
-from vereda.formats.source import Source, whole
-from vereda.formats.values import grid_from_numbers
+from vereda.formats.grids.source import Source, whole
+from vereda.formats.grids.values import grid_from_numbers
 from vereda.grid.grid import Grid
 
 _HEADER_LINE = re.compile(

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from vereda.formats.source import Line, Source, excerpt, whole
+from vereda.formats.grids.source import Line, Source, excerpt, whole
 from vereda.grid.grid import Grid
 
 # Swamp is entered from land. Water is not, and the published lengths keep out of it.

@@ -3,8 +3,8 @@
 import re
 
 from vereda.core.errors import InputError
+from vereda.formats.grids.source import Line, Source
 from vereda.formats.reading.numerals import readings
-from vereda.formats.source import Line, Source
 from vereda.grid.grid import Grid
 
 _CELL = re.compile(r"[#.0-9SGsg]")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError
-from vereda.formats.source import Source
+from vereda.formats.grids.source import Source
 from vereda.grid.grid import Grid
 
 VALUES = ("walls", "costs")

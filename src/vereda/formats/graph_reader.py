@@ -111,7 +111,7 @@ def _suffix(file: FilePath) -> str:
 
 
 def _read_edges(kind: str, file: FilePath, given: dict[str, Any]) -> "Edges":
-    from vereda.formats import dimacs, edge_list, geojson_lines, graphml
+    from vereda.formats.graphs import dimacs, edge_list, geojson_lines, graphml
 
     match kind:
         case "table":

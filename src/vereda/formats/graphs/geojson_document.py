@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
-from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.graph.coordinates import MAX_COORDINATE
 from vereda.storage.atomic import FilePath
 

@@ -8,7 +8,7 @@ from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
 from vereda.core.errors import InputError
-from vereda.formats.files import MEGABYTE
+from vereda.formats.reading.files import MEGABYTE
 
 _DIALECT = re.compile(rb"""action\s*=\s*["']delete|<nd\s[^<>]*lat\s*=|<center|<remark|</member>""")
 _OVERLAP = 1024  # more than any of those signs takes

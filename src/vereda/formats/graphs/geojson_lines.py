@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from vereda.core.errors import InputError, Option
 from vereda.core.points import XY, LatLon
-from vereda.formats.edge_fields import direction, number_if_plain
-from vereda.formats.geojson_document import Feature, read_features
+from vereda.formats.graphs.edge_fields import direction, number_if_plain
+from vereda.formats.graphs.geojson_document import Feature, read_features
 from vereda.graph.coordinates import Placement, great_circle_metres
 from vereda.graph.crs import DEGREES, PLANE, System, system_named
 from vereda.graph.edges import Edges, Where, checked_costs

@@ -8,23 +8,13 @@ from typing import Any, NamedTuple, Unpack
 
 from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
-from vereda.formats import (
-    esri,
-    image,
-    labyrinth,
-    matrix,
-    movingai,
-    npy,
-    ros,
-    scene,
-    text_map,
-    tiled,
-)
-from vereda.formats.builtin import BUILTIN_MAPS
-from vereda.formats.files import read_text
+from vereda.formats import labyrinth, scene, tiled
+from vereda.formats.grids import esri, image, matrix, movingai, npy, ros, text_map
+from vereda.formats.grids.builtin import BUILTIN_MAPS
+from vereda.formats.grids.source import Source
 from vereda.formats.reading import workbook
+from vereda.formats.reading.files import read_text
 from vereda.formats.saved import is_saved, open_saved
-from vereda.formats.source import Source
 from vereda.grid.grid import Grid
 from vereda.grid.map.rules import RuleKeywords
 from vereda.storage.atomic import FilePath

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vereda.core.errors import InputError, Option
 from vereda.core.progress import report
-from vereda.formats.files import MEGABYTE, read_text
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.graph.coordinates import Placement, checked_placement
 from vereda.graph.edges import Edges, checked_costs
 from vereda.graph.names import Names, numbered

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from vereda.core.errors import InputError
-from vereda.formats.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
+from vereda.formats.reading.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
 from vereda.formats.reading.sheet import CODE_FENCE
 from vereda.grid.map.arrays import check_size
 from vereda.grid.map.rules import RuleKeywords

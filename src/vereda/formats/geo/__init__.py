@@ -1,0 +1,1 @@
+"""OpenStreetMap and places in; routes and isochrones out."""

@@ -1,0 +1,1 @@
+"""Readers of graphs: edge lists, DIMACS, GraphML and GeoJSON lines."""

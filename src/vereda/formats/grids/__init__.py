@@ -1,0 +1,1 @@
+"""Readers of grids, a format a file."""
