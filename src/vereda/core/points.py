@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+EARTH_RADIUS = 6_371_008.8
+
 
 class XY(NamedTuple):
     """A point in a map's world frame, in metres."""

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -19,9 +18,3 @@ def spread(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     sizes = stops - starts
     owners = np.repeat(np.arange(len(sizes)), sizes)
     return owners, np.arange(len(owners)) + (stops - np.cumsum(sizes))[owners]
-
-
-def adjacency(tails: Ints, heads: Ints, count: int, costs: Floats | None = None) -> csr_array:
-    """The links as SciPy's graph routines take them."""
-    ends = (tails.astype(np.int32), heads.astype(np.int32))
-    return csr_array((np.ones(len(tails)) if costs is None else costs, ends), shape=(count, count))

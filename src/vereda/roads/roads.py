@@ -11,13 +11,14 @@ from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.points import LatLon
 from vereda.graph.network_map import NetworkMap
 from vereda.kernels.arrays import Array
-from vereda.roads import saving
 from vereda.roads.arrays import Floats, Ints
-from vereda.roads.isochrone import Isochrone, build_isochrone
 from vereda.roads.network import Counts, RoadNetwork
 from vereda.roads.route import Route
 from vereda.roads.router import Choices, Router, RouteSearch
 from vereda.roads.snapping import Snap
+
+if TYPE_CHECKING:
+    from vereda.roads.isochrone import Isochrone
 
 SNAP_LIMIT_METRES = 2000.0
 
@@ -43,6 +44,8 @@ class Roads(NetworkMap):
     @classmethod
     def from_saved(cls, meta: dict[str, Any], arrays: dict[str, Array]) -> Self:
         """For `open_saved`."""
+        from vereda.roads import saving
+
         limit = meta.get("snap_limit", SNAP_LIMIT_METRES)
         return cls(saving.from_saved(meta, arrays), np.inf if limit is None else limit)
 
@@ -56,8 +59,10 @@ class Roads(NetworkMap):
         """The place on a usable road at which a route from `point` starts."""
         return self._router.snapper.lone_start(point, "point", self._snap_limit)
 
-    def isochrone(self, start: Point, limit: float) -> Isochrone:
+    def isochrone(self, start: Point, limit: float) -> "Isochrone":
         """Everywhere within `limit` of `start`: seconds, or metres if routes are the shortest."""
+        from vereda.roads.isochrone import build_isochrone
+
         limit = number("limit", limit)
         snap = self._router.snapper.lone_start(start, "start", self._snap_limit)
         return build_isochrone(self.network, snap, self._router.endpoints.start(snap), limit)
@@ -116,6 +121,8 @@ class Roads(NetworkMap):
         return self._router.matrix(sources, targets, between)
 
     def _to_saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        from vereda.roads import saving
+
         meta, arrays = saving.to_saved(self.network)
         return meta | {
             "snap_limit": self._snap_limit if self._snap_limit < np.inf else None

@@ -20,7 +20,7 @@ class Step(NamedTuple):
     duration: float
 
 
-class Trip(NamedTuple):
+class RouteEnds(NamedTuple):
     start: Snap
     goal: Snap
     cut_off: tuple[str, ...]
@@ -31,7 +31,7 @@ class Route(Result):
     """A `Result` whose path is the OSM nodes passed, and whose cost is seconds or metres."""
 
     _path: Itinerary
-    _context: Trip
+    _context: RouteEnds
 
     @property
     def start(self) -> Snap:

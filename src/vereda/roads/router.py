@@ -15,7 +15,7 @@ from vereda.kernels.arrays import Array
 from vereda.roads.arrays import Floats
 from vereda.roads.endpoints import Endpoint, Endpoints
 from vereda.roads.network import RoadNetwork
-from vereda.roads.route import Route, Trip
+from vereda.roads.route import Route, RouteEnds
 from vereda.roads.snapping import Snap, Snapper
 from vereda.roads.unpacking import NO_ITINERARY, Itinerary, Spot, unpack_route
 
@@ -87,7 +87,7 @@ class RouteSearch(NetworkSearch):
     def _new_result(self, rows: Array, cost: float) -> Route:
         router, plan = self._router, self.plan
         cut_off = () if len(rows) else router.cut_off(*self._choices)
-        trip = Trip(self._start, self._goal, cut_off, router.network.attribution)
+        trip = RouteEnds(self._start, self._goal, cut_off, router.network.attribution)
         itinerary = self._itinerary(rows[:, 0]) if len(rows) else NO_ITINERARY
         effort = self.expanded, self.generated, self.seconds
         return Route(

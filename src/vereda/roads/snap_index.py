@@ -2,11 +2,11 @@
 
 import math
 
+from vereda.core.points import EARTH_RADIUS
 from vereda.kernels import kernel
 from vereda.kernels.intrinsics import lowest_bit
 from vereda.roads.arrays import Flags, Floats
 from vereda.roads.network import LEAF_SIZE, SnapIndex
-from vereda.roads.sphere import EARTH_RADIUS
 
 _ON_NODE_METRES = 0.01  # the precision of OpenStreetMap's coordinates
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from vereda.core.points import EARTH_RADIUS
 from vereda.roads.arrays import Floats
 
-EARTH_RADIUS = 6_371_008.8
 METRES_PER_DEGREE = math.radians(EARTH_RADIUS)
 
 

@@ -9,6 +9,7 @@ from vereda.core.errors import InputError, Option
 from vereda.core.lazy import lazy
 from vereda.core.locks import new_lock
 from vereda.graph.network.algorithms import make_plan
+from vereda.graph.network.components import components
 from vereda.graph.network.metric import Metric
 from vereda.graph.network.spaces import ByLandmarks
 from vereda.graph.network.straight_line import NO_POSITIONS, Ball, scaled_positions
@@ -73,11 +74,8 @@ class Network(Planner):
 
     @lazy
     def landmarks(self) -> Landmarks:
-        from scipy.sparse import csgraph, csr_array
-
-        first, heads, _ = self.metric.forward
-        joins = csr_array((np.ones(len(heads)), heads, first), (self.sink, self.sink))
-        _, parts = csgraph.connected_components(joins, connection="strong")
+        arcs = self.metric.forward
+        parts = components(self.sink, arcs.tails, arcs.heads)
         return Landmarks.build(
             lambda node, is_backward: flood(self, {node: 0.0}, is_backward).costs(),
             seed=int(np.argmax(parts == np.bincount(parts).argmax())),

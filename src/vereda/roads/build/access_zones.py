@@ -9,9 +9,12 @@ in and out again: that would be cutting through.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components, dijkstra
 
-from vereda.roads.arrays import Flags, Floats, Ints, adjacency
+from vereda.graph.network.components import components
+from vereda.graph.network.network import Network
+from vereda.graph.network.topology import cheapest_arcs
+from vereda.kernels.search.floods import flood
+from vereda.roads.arrays import Flags, Floats, Ints
 
 
 class Depths(NamedTuple):
@@ -29,14 +32,12 @@ def access_depths(
 ) -> tuple[Depths, Depths]:
     """Inward and outward, from each turn's two segments, and the changes of access in making it."""
     is_level = changes == 0
-    zone_count, zone = connected_components(
-        adjacency(tails[is_level], heads[is_level], len(length)), connection="strong"
-    )
+    zone = components(len(length), tails[is_level], heads[is_level])
     is_border = zone[tails] != zone[heads]
     tails, heads, changes = zone[tails[is_border]], zone[heads[is_border]], changes[is_border]
 
     # Each separate network counts from its own longest public zone.
-    _, network = connected_components(adjacency(tails, heads, zone_count), directed=False)
+    network = components(int(zone.max()) + 1, tails, heads, two_way=True)
     longest_first = np.lexsort((-np.bincount(zone, length), -np.bincount(zone, length * ~is_local)))
     cores = longest_first[np.unique(network[longest_first], return_index=True)[1]]
     inward = _depths_from(cores, tails, heads, changes, zone)
@@ -58,9 +59,5 @@ def _depths_from(cores: Ints, tails: Ints, heads: Ints, changes: Ints, zone: Int
 
 
 def _fewest_changes(cores: Ints, tails: Ints, heads: Ints, changes: Ints, count: int) -> Floats:
-    # SciPy adds up repeated links and may drop those that cost nothing, so each link is given
-    # once, with a cost too small to add up to a change.
-    order = np.argsort(changes, kind="stable")
-    kept = order[np.unique((tails.astype(np.int64) * count + heads)[order], return_index=True)[1]]
-    links = adjacency(tails[kept], heads[kept], count, changes[kept].astype(float) + 0.5 / count)
-    return np.asarray(np.floor(dijkstra(links, indices=cores, min_only=True)))
+    zones = Network.over(cheapest_arcs(count, tails, heads, changes.astype(float)))
+    return flood(zones, dict.fromkeys(cores.tolist(), 0.0)).costs()[:count]

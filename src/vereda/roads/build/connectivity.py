@@ -1,9 +1,9 @@
 """Which roads are cut off from the rest."""
 
 import numpy as np
-from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from vereda.roads.arrays import Flags, adjacency, spread
+from vereda.graph.network.components import components, reached_from
+from vereda.roads.arrays import Flags, spread
 from vereda.roads.network import Streets, Turns
 
 ISLAND_METRES = 2000.0
@@ -18,7 +18,7 @@ def islands(streets: Streets, turns: Turns) -> Flags:
     # A trip may end in one direction and the next set out in the other.
     tails = np.append(open_lanes[owners], lanes)
     heads = np.append(turns.move_lane[moves], lanes ^ 1)
-    _, component = connected_components(adjacency(tails, heads, len(lanes)), connection="strong")
+    component = components(len(lanes), tails, heads)
     length = np.bincount(component[::2], streets.length)
     return np.asarray(length[component[::2]] < min(ISLAND_METRES, ISLAND_SHARE * length.max()))
 
@@ -29,13 +29,10 @@ def links_to_main_network(streets: Streets, turns: Turns) -> tuple[Flags, Flags]
     The main network is the longest group of states that all reach each other.
     """
     count, tails, heads = len(turns.point), turns.move_tail, turns.move_head
-    moves = adjacency(tails, heads, count)
-    _, component = connected_components(moves, connection="strong")
+    component = components(count, tails, heads)
     metres = streets.length[turns.move_lane // 2] * (component[tails] == component[heads])
-    root = np.bincount(component[tails], metres, count)[component].argmax()
-    before, after = np.zeros((2, count), bool)
-    before[breadth_first_order(moves.T, root, return_predecessors=False)] = True
-    after[breadth_first_order(moves, root, return_predecessors=False)] = True
+    root = int(np.bincount(component[tails], metres, count)[component].argmax())
+    before, after = reached_from(root, count, heads, tails), reached_from(root, count, tails, heads)
     leads_there = before[turns.state_after] & (streets.speed > 0)
     is_reached = np.bincount(turns.move_lane // 2, after[tails], len(streets.length)) > 0
     return leads_there[::2] | leads_there[1::2], is_reached

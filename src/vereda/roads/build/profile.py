@@ -1,6 +1,5 @@
 """A way of travelling, as data."""
 
-import difflib
 import json
 import tomllib
 from collections.abc import Mapping
@@ -8,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from importlib.resources import files
 from typing import Any
 
-from vereda.core.checks import number, one_of
+from vereda.core.checks import must_be, number, one_of
 from vereda.core.errors import InputError
 from vereda.storage.atomic import FilePath, write_atomically
 
@@ -57,7 +56,7 @@ class Profile:
     def __post_init__(self) -> None:
         for setting in fields(self):
             if setting.type is bool and not isinstance(value := getattr(self, setting.name), bool):
-                raise InputError(f"{setting.name}={value!r} must be true or false.")
+                raise must_be(setting.name, value, "true or false", "not_a_flag")
         number("top_speed", self.top_speed, SLOWEST_SPEED)
         _check_words("modes", self.modes)
         _check_words("contraflow", self.contraflow)
@@ -128,6 +127,8 @@ def _check_names(settings: Mapping[str, Any]) -> None:
 
 def _check_spelling(base: Profile, settings: Mapping[str, Any]) -> None:
     """Any tag may be added, but a misspelt one would match no road and so change nothing."""
+    import difflib
+
     roads = [*base.speeds, *base.speeds_if_allowed]
     tables = {"speeds": roads, "speeds_if_allowed": roads, "barriers": list(base.barriers)}
     for table, known in tables.items():
@@ -140,10 +141,10 @@ def _check_spelling(base: Profile, settings: Mapping[str, Any]) -> None:
 
 def _check_words(name: str, value: object) -> None:
     if not isinstance(value, list | tuple) or not all(isinstance(word, str) for word in value):
-        raise InputError(f'{name}={value!r} must be a list of words, such as ["a", "b"].')
+        raise must_be(name, value, 'a list of words, such as ["a", "b"]', "not_words")
 
 
 def _checked_table(name: str, value: object) -> dict[str, Any]:
     if not isinstance(value, dict) or not all(isinstance(key, str) for key in value):
-        raise InputError(f"{name}={value!r} must be a table of names and values.")
+        raise must_be(name, value, "a table of names and values", "not_a_table")
     return value

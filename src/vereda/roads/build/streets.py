@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vereda.core.errors import InputError
+from vereda.core.points import EARTH_RADIUS
 from vereda.roads.arrays import Flags, Floats, Ints, group_starts, spread
 from vereda.roads.build.extract import Extract
 from vereda.roads.network import Streets
-from vereda.roads.sphere import EARTH_RADIUS, unit_vectors
+from vereda.roads.sphere import unit_vectors
 
 MAX_ROADS_AT_JUNCTION = 64
 
