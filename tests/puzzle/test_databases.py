@@ -13,7 +13,7 @@ from vereda.core.folders import cache_folder
 from vereda.puzzle import database_cache
 from vereda.puzzle.database_build import fill_table
 from vereda.puzzle.database_cache import BUILDING, file_of
-from vereda.puzzle.patterns import Layout, layout_and_views
+from vereda.puzzle.patterns import DatabaseLayout, layout_and_views
 
 PUZZLE = SlidingPuzzle(2, 5)
 HARD = (0, 5, 3, 2, 1, 9, 4, 8, 7, 6)  # 55 moves, the most that any 2 x 5 board needs
@@ -46,7 +46,7 @@ def test_a_table_matches_a_plain_search_in_which_other_tiles_move_free(rows, col
                 else:
                     queue.appendleft((moves, tiles, cell))
     table = np.zeros(cells ** len(group), np.uint8)
-    assert list(fill_table(table, Layout(rows, cols, 0, (group,)), group))[-1] == 1
+    assert list(fill_table(table, DatabaseLayout(rows, cols, 0, (group,)), group))[-1] == 1
     assert {index: table[index] for index in expected} == expected
 
 

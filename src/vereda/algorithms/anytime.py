@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vereda.algorithms.best_first import BestFirst
 from vereda.algorithms.node import F, G, H, Node
 from vereda.algorithms.queues.open_list import open_list
-from vereda.algorithms.rounding import slack
+from vereda.algorithms.rounding import excess, is_cheaper, plus_estimate, slack
 from vereda.algorithms.search import Loop
 from vereda.core.result import Result
 
@@ -39,6 +39,11 @@ class Anytime(BestFirst):
         self._goal = (yield from self._expand_until_goal()) or self._goal
         return self._take_stock()
 
+    def _is_hopeless(self, g: float, h: float) -> bool:
+        if self._goal is None:
+            return super()._is_hopeless(g, h)
+        return not is_cheaper(self._least_cost(g, h), self._goal[G])
+
     def _take_stock(self) -> Node | None:
         """Bound the best path, and reorder the states that may beat it under a lower weight."""
         if self._goal is None:
@@ -50,12 +55,12 @@ class Anytime(BestFirst):
             if not self._is_hopeless(node[G], node[H]):
                 hopeful.append(node)
                 floor = min(floor, self._least_cost(node[G], node[H]))
-        self._bound = min(self._bound, cost / floor if floor else math.inf) if hopeful else 1.0
+        self._bound = min(self._bound, excess(cost, floor)) if hopeful else 1.0
         self._is_proven = self._bound == 1
 
         self._weight = (1 + min(self._weight, self._bound)) / 2
         self._open = queue, push, _pop = open_list(self.options.queue)
         for order, (_, g, h, state, parent) in enumerate(hopeful):
-            self._best[state] = node = (g + self._weight * h, g, h, state, parent)
+            self._best[state] = node = (plus_estimate(g, self._weight * h), g, h, state, parent)
             push(queue, (node[F], order, node))
         return self._goal

@@ -13,6 +13,7 @@ from vereda.algorithms.ida import IterativeDeepening
 from vereda.algorithms.search import PythonSearch
 from vereda.algorithms.sma import MemoryBounded
 from vereda.core.catalogue import CATALOGUE
+from vereda.core.checks import require_known
 from vereda.core.errors import InputError
 from vereda.core.options import SearchKeywords, SearchOptions
 from vereda.core.problem import Problem, Successors
@@ -49,10 +50,9 @@ def find_path(
         predecessors: yields `(previous state, cost)`, for bidirectional search.
         keywords: `algorithm`, `heuristic`, `weight`, the budgets and the rest of `SearchKeywords`.
     """
-    options = SearchOptions(keywords)
-    return solve(
-        as_problem(start, goal, successors, is_goal, predecessors, options.heuristic), options
-    )
+    options = _checked(keywords, "predecessors")
+    problem = as_problem(start, goal, successors, is_goal, predecessors, options.heuristic)
+    return solve(problem, options)
 
 
 def search(
@@ -65,7 +65,7 @@ def search(
     **keywords: Unpack[SearchKeywords],
 ) -> Search:
     """The search that `find_path` would run, paused before its first expansion."""
-    options = SearchOptions(keywords)
+    options = _checked(keywords, "predecessors")
     problem = as_problem(start, goal, successors, is_goal, predecessors, options.heuristic)
     return start_search(problem, options)
 
@@ -84,16 +84,26 @@ def anytime(
     may repeat the path before it, now proven optimal. Budgets and counters cover the whole run;
     when a budget ends it, the last result stands. If no path was found, the one result says why.
     """
-    if keywords.get("algorithm", "auto") not in ("auto", "astar"):
+    if (algorithm := keywords.get("algorithm")) not in (None, "auto", "astar"):
         raise InputError(
-            f"anytime always runs A*. Leave out algorithm={keywords.get('algorithm')!r}."
+            "anytime always runs A*. Leave out {algorithm:option}.",
+            code="anytime_is_astar",
+            algorithm=algorithm,
         )
     keywords["algorithm"] = "astar"
     if keywords.get("weight") is None:
         keywords["weight"] = DEFAULT_WEIGHT
-    options = SearchOptions(keywords)
+    options = _checked(keywords)
     problem = as_problem(start, goal, successors, is_goal, None, options.heuristic)
     return Anytime(problem, options, "astar").results()
+
+
+def _checked(keywords: SearchKeywords, *also_named: str) -> SearchOptions:
+    if not keywords.keys() <= SearchOptions.CHECKS.keys():
+        require_known(
+            keywords, ["goal", "successors", "is_goal", *also_named, *SearchOptions.CHECKS]
+        )
+    return SearchOptions(keywords)
 
 
 def solve(problem: Problem, options: SearchOptions) -> Result:

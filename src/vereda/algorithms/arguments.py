@@ -42,8 +42,10 @@ def _with_heuristic(problem: Problem, heuristic: str | Heuristic) -> Problem:
         return replace(problem, heuristic=heuristic, reverse_heuristic=reverse, overestimate=None)
     if heuristic != "zero":
         raise InputError(
-            f"heuristic={heuristic!r} is a name, and only a grid, graph or puzzle knows what "
-            "names mean. Here, pass a function h(state), or 'zero'."
+            "{heuristic:option} is a name, and only a grid, graph or puzzle knows what "
+            "names mean. Here, pass a function h(state), or 'zero'.",
+            code="heuristic_needs_a_map",
+            heuristic=heuristic,
         )
     return replace(problem, heuristic=None, reverse_heuristic=None, overestimate=None)
 
@@ -58,9 +60,13 @@ def _check(problem: Problem) -> None:
         return
     require_hashable("goal", problem.goal)
     if problem.goal is None:
-        raise InputError("goal is None. Pass a goal state, or a test as is_goal=.")
+        raise InputError(
+            "goal is None. Pass a goal state, or a test as {is_goal:option}.", code="no_goal"
+        )
     if isroutine(problem.goal) and not callable(problem.start):
         raise InputError(
-            f"goal is the function {show(problem.goal)}. "
-            "To use it as a test, pass None for the goal, and the function as is_goal=."
+            "goal is the function {goal}. "
+            "To use it as a test, pass None for the goal, and the function as {is_goal:option}.",
+            code="goal_is_a_function",
+            goal=show(problem.goal),
         )

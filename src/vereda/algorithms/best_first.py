@@ -1,19 +1,18 @@
 """A*, weighted A* and Dijkstra's algorithm: one loop that differs only in its priority."""
 
 from collections.abc import Mapping
-from math import floor, inf
+from math import inf
 from typing import Any
 
 from vereda.algorithms.adjacency import NO_LABEL, Adjacency
 from vereda.algorithms.callables import NOT_A_NUMBER, checked_cost, checked_estimate
 from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.queues.open_list import in_order, open_list, suited_to_its_size
-from vereda.algorithms.rounding import STEP_NOISE, SUM_NOISE, is_cheaper
+from vereda.algorithms.rounding import LARGE, STEP_NOISE, SUM_NOISE, is_cheaper, plus_estimate
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.trace import EventKind
 
 _PLAIN_NUMBERS = frozenset((int, float))
-_LARGE = 10**14  # from here on, floats could blur two whole numbers
 
 
 class BestFirst(PythonSearch):
@@ -40,8 +39,7 @@ class BestFirst(PythonSearch):
         best, (queue, push, pop), order = self._best, self._open, -self.generated
         successors, heuristic, is_goal = self.problem.successors, self._heuristic, self._is_goal
         weight, is_traced = self._weight, self._listener is not None
-        is_steered = heuristic is not None
-        usual_limit = self._cost_limit if self._cost_limit < _LARGE else _LARGE
+        usual_limit = self._cost_limit if self._cost_limit < LARGE else LARGE
         graph, label = None, NO_LABEL
         steps: Any
         if type(successors) is Adjacency:
@@ -62,8 +60,9 @@ class BestFirst(PythonSearch):
             if is_goal(state):
                 break
 
-            if is_steered:  # An f between these is this state's but for rounding, and so a tie.
-                own_f = g + weight * h
+            own_f = g + weight * h if heuristic is not None else 0
+            may_tie = type(own_f) is float
+            if may_tie:  # An f between these is this state's but for rounding.
                 least_tie, greatest_tie = own_f * (1 - STEP_NOISE), own_f * (1 + STEP_NOISE)
             try:
                 if graph:
@@ -87,8 +86,8 @@ class BestFirst(PythonSearch):
                         child_h = known[H]
 
                     child_f = child_g + weight * child_h
-                    if type(child_f) in _PLAIN_NUMBERS and child_g <= child_f <= usual_limit:
-                        if is_steered and least_tie < child_f < greatest_tie:
+                    if type(child_g) in _PLAIN_NUMBERS and child_g <= child_f <= usual_limit:
+                        if may_tie and least_tie < child_f < greatest_tie:
                             child_f = f
                         opened = (child_f, child_g, child_h, child, node)
                     elif not (opened := self._checked_node(child, g + checked_cost(cost), node)):
@@ -113,8 +112,7 @@ class BestFirst(PythonSearch):
         h = self._estimate(state)
         if self._is_hopeless(g, h):
             return None
-        steer = self._weight * h
-        return g + (floor(steer) if type(g) is int and g > _LARGE else steer), g, h, state, parent
+        return plus_estimate(g, self._weight * h), g, h, state, parent
 
     def _nodes(self) -> Mapping[Any, Node]:
         return self._best

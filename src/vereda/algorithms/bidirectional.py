@@ -9,7 +9,7 @@ from typing import Any
 from vereda.algorithms.callables import checked_steps, lower_bound, show
 from vereda.algorithms.node import STATE, F, G, H, Node, lineage
 from vereda.algorithms.queues.open_list import OpenList, first_of, in_order, open_list
-from vereda.algorithms.rounding import STEP_NOISE, is_cheaper
+from vereda.algorithms.rounding import STEP_NOISE, is_cheaper, plus_estimate
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.errors import InputError, Option
 from vereda.core.options import Heuristic, SearchOptions
@@ -83,9 +83,10 @@ class Bidirectional(PythonSearch):
             )
         if (predecessors := problem.predecessors) is None:
             raise InputError(
-                "Bidirectional search needs predecessors=, which yields (previous state, cost). "
-                "If every step can be taken both ways at the same cost, "
-                "pass predecessors=successors."
+                "Bidirectional search needs {predecessors:option}, which yields "
+                "(previous state, cost). If every step can be taken both ways at the same cost, "
+                "pass {predecessors:option}successors.",
+                code="needs_predecessors",
             )
         is_start = {problem.start}.__contains__
         reverse = options.reverse_heuristic or problem.reverse_heuristic
@@ -123,7 +124,7 @@ class Bidirectional(PythonSearch):
         h = known[H] if known else half.estimate(state)
         if self._is_hopeless(g, h):
             return
-        f = g + h
+        f = plus_estimate(g, h)
         if (
             parent
             and type(f) is float
@@ -154,11 +155,11 @@ class Bidirectional(PythonSearch):
             costs = (cost for state, cost in self._steps(here[STATE]) if state == there[STATE])
             cost = min(costs, default=math.inf)
             if not math.isclose(there[G] + cost, here[G]):
-                found = "no such step" if cost == math.inf else f"the cost {cost:g}"
+                found = "no such step" if cost == math.inf else f"the cost {float(cost):g}"
                 raise InputError(
                     f"predecessors({show(there[STATE])}) gives a step from {show(here[STATE])} "
-                    f"of cost {here[G] - there[G]:g}, but successors({show(here[STATE])}) gives "
-                    f"{found}. predecessors= must give the same steps, reversed."
+                    f"of cost {float(here[G] - there[G]):g}, but successors({show(here[STATE])}) "
+                    f"gives {found}. The predecessors must give the same steps, reversed."
                 )
             g, h = node[G] + cost, self._estimate(there[STATE])
             node = (g + h, g, h, there[STATE], node)

@@ -8,7 +8,7 @@ from numbers import Integral, Number, Rational
 from types import FunctionType
 from typing import Any
 
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
 from vereda.core.options import Heuristic
 from vereda.core.problem import Problem, Successors
 
@@ -32,15 +32,23 @@ def require_hashable(name: str, state: object) -> None:
 
 def require_function(name: str, value: object) -> None:
     if not callable(value):
-        raise InputError(f"{name}={show(value)} must be a function that takes a state.")
+        raise InputError(
+            "{given}{value} must be a function that takes a state.",
+            code="not_a_function",
+            given=Option(name),
+            value=show(value),
+        )
     if isinstance(value, FunctionType):  # inspect.signature would cost more than a short search
         code = value.__code__
         required = code.co_varnames[: code.co_argcount - len(value.__defaults__ or ())]
         if len(required) > 1:
-            rest = ", ".join(required[1:])
             raise InputError(
-                f"{name} takes ({', '.join(required)}), but is called with one state. "
-                f"Wrap it: {name}=lambda state: your_function(state, {rest})."
+                "{given.name} takes ({taken}), but is called with one state. "
+                "Wrap it: {given}lambda state: your_function(state, {rest}).",
+                code="takes_too_many",
+                given=Option(name),
+                taken=", ".join(required),
+                rest=", ".join(required[1:]),
             )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from vereda.algorithms.arguments import as_problem
 from vereda.algorithms.callables import checked_estimate, checked_steps, goal_test
 from vereda.algorithms.heuristic_report import HeuristicReport, Inconsistency, Overestimate
-from vereda.algorithms.rounding import is_cheaper
+from vereda.algorithms.rounding import is_cheaper, plus_estimate
 from vereda.core.budget import COST_TOLERANCE
 from vereda.core.checks import whole_number
 from vereda.core.errors import InputError
@@ -45,7 +45,10 @@ def check_heuristic(
     """
     problem = as_problem(start, goal, successors, is_goal, None, heuristic)
     if problem.heuristic is None and heuristic is None:
-        raise InputError("There is no heuristic to check. Pass a function h(state) as heuristic=.")
+        raise InputError(
+            "There is no heuristic to check. Pass a function h(state) as {heuristic:option}.",
+            code="no_heuristic",
+        )
     return check_problem(problem, limit)
 
 
@@ -53,12 +56,12 @@ def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicRepo
     region = _explore(problem, whole_number("limit", limit, 1))
     states = region.states
     heuristic, is_goal = problem.heuristic, goal_test(problem)
-    h = [0.0 if heuristic is None else float(checked_estimate(heuristic(s), s)) for s in states]
+    h = [0 if heuristic is None else checked_estimate(heuristic(s), s) for s in states]
     goals = [number for number, state in enumerate(states) if is_goal(state)]
 
     overestimate = max(
         (
-            Overestimate(state, estimate, true_cost)
+            Overestimate(state, float(estimate), float(true_cost))
             for state, estimate, true_cost in zip(states, h, _costs_to(goals, region), strict=True)
             if _exceeds(estimate, true_cost)
         ),
@@ -67,10 +70,10 @@ def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicRepo
     )
     inconsistency = max(
         (
-            Inconsistency(states[tail], states[head], cost, h[tail], h[head])
+            Inconsistency(states[tail], states[head], *map(float, (cost, h[tail], h[head])))
             for head, steps in enumerate(region.steps_into)
             for tail, cost in steps
-            if _exceeds(h[tail], cost + h[head])
+            if _exceeds(h[tail], plus_estimate(cost, h[head]))
         ),
         key=lambda fault: fault.estimate - fault.successor_estimate - fault.cost,
         default=None,
@@ -107,14 +110,14 @@ def _explore(problem: Problem, limit: int) -> Region:
                 numbers[successor] = len(states)
                 states.append(successor)
                 steps_into.append([])
-            steps_into[numbers[successor]].append((tail, float(cost)))
+            steps_into[numbers[successor]].append((tail, cost))
     return Region(states, steps_into, complete)
 
 
 def _costs_to(goals: list[int], region: Region) -> list[float]:
     """Each state's least cost to a goal, by Dijkstra's algorithm against the steps."""
     costs = [math.inf] * len(region.states)
-    heap = [(0.0, goal) for goal in goals]
+    heap: list[tuple[float, int]] = [(0, goal) for goal in goals]
     while heap:
         cost, head = heappop(heap)
         if cost < costs[head]:

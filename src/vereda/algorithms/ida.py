@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from vereda.algorithms.node import STATE, F, G, H, Node
-from vereda.algorithms.rounding import is_cheaper, slack
+from vereda.algorithms.rounding import is_cheaper, plus_estimate, slack
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem
@@ -42,17 +42,17 @@ class IterativeDeepening(PythonSearch):
         h = self._estimate(self.problem.start)
         if self._is_hopeless(0, h):
             return None
-        floor = self._weight * h  # No path still to be found has a lower f.
+        floor = plus_estimate(0, self._weight * h)  # No path still to be found has a lower f.
         stride: float = 0
         gap: float = 0
         last_work = 0
         while self._could_improve(floor):
-            began = self.expanded
+            began, threshold = self.expanded, plus_estimate(floor, stride)
             allowance = GREATEST_GROWTH * last_work if stride else math.inf
-            if not (yield from self._pass(floor, floor + stride, began + allowance)):
+            if not (yield from self._pass(floor, threshold, began + allowance)):
                 stride = stride / 4 if stride > gap else 0
                 continue
-            work, gap = self.expanded - began, self._least_cut_f - (floor + stride)
+            work, gap = self.expanded - began, self._least_cut_f - threshold
             if work < 2 * last_work:
                 stride = max(2 * stride, gap)
             floor, last_work = self._least_cut_f, work
@@ -103,7 +103,7 @@ class IterativeDeepening(PythonSearch):
             h = self._estimate(state)
             if self._is_hopeless(g, h):
                 continue
-            f = g + self._weight * h
+            f = plus_estimate(g, self._weight * h)
             if f > threshold:
                 self._least_cut_f = min(self._least_cut_f, f)
                 continue

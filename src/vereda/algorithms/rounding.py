@@ -1,5 +1,10 @@
 """Telling a real difference in cost from the noise of floating-point sums."""
 
+from math import floor, inf, nextafter
+
+LARGE = 10**14
+"""From here on, floats could blur two whole numbers."""
+
 STEP_NOISE = 1e-15
 """The relative error that one more step can add to g + h: a few units in the last place."""
 
@@ -14,3 +19,18 @@ def slack(cost: float, noise: float = SUM_NOISE) -> float:
 
 def is_cheaper(cost: float, than: float, noise: float = SUM_NOISE) -> bool:
     return than - cost > slack(than if type(than) is float else cost, noise)
+
+
+def plus_estimate(g: float, h: float) -> float:
+    """g + h, without letting a float estimate round a cost that is exact."""
+    f = g + h
+    if type(g) is float or type(f) is not float or f == inf:
+        return f
+    if type(g) is int:
+        return f if f < LARGE else g + floor(h)
+    return g + type(g)(h)
+
+
+def excess(cost: float, least: float) -> float:
+    """How many times `least` a dearer `cost` is. It never rounds to 1, which means optimal."""
+    return max(float(cost / least), nextafter(1, 2)) if least else inf

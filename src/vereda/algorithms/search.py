@@ -16,6 +16,7 @@ from vereda.algorithms.callables import (
     show,
 )
 from vereda.algorithms.node import PARENT, STATE, F, G, H, Node, path_of
+from vereda.algorithms.rounding import plus_estimate
 from vereda.core.budget import COST_TOLERANCE, NO_LIMIT, OVER_COST_LIMIT
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.errors import InputError
@@ -50,7 +51,7 @@ class PythonSearch(Search):
         self._assumes: str | None = None
         if self._heuristic is not None:
             self._trust(is_callers_own=problem.overestimate is None)
-        self._cost_limit = options.cost_limit
+        self._cost_limit = options.whole_cost_limit or options.cost_limit
         self._cut_off_by: str | None = None
         self._listener, self._events = listener_for(options.trace)
         self._running: Loop | None = None
@@ -160,7 +161,7 @@ class PythonSearch(Search):
     def _least_cost(self, g: float, h: float) -> float:
         """No path to a goal through a node with this g and h costs less."""
         if self._overestimate == 1:
-            return g + h
+            return plus_estimate(g, h)
         return g + h / self._overestimate if self._overestimate < math.inf else g
 
     def _is_hopeless(self, g: float, h: float) -> bool:

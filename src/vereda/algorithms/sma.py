@@ -9,7 +9,7 @@ from typing import Any
 
 from vereda.algorithms.callables import show
 from vereda.algorithms.node import STATE, G, Node
-from vereda.algorithms.rounding import is_cheaper, slack
+from vereda.algorithms.rounding import excess, is_cheaper, plus_estimate, slack
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.errors import InputError
 from vereda.core.options import SearchOptions
@@ -82,15 +82,15 @@ class MemoryBounded(PythonSearch):
             self._size, self._held, self._leaves = 0, {}, []
             goal = yield from self._grow_tree()
         if goal and is_cheaper(self._least_hidden_f, goal[G]):
-            self._bound *= goal[G] / self._least_hidden_f if self._least_hidden_f else math.inf
+            self._bound *= excess(goal[G], self._least_hidden_f)
         return goal
 
     def _grow_tree(self) -> Loop:
         h = self._estimate(self.problem.start)
         if self._is_hopeless(0, h):
             return None
-        here = root = Branch(h, 0, h)
-        level = h + slack(h)
+        here = root = Branch(plus_estimate(0, h), 0, h)
+        level = root.f + slack(root.f)
         while root.f < math.inf:
             if here.node is None:
                 state = self._state_of(here)
@@ -131,8 +131,8 @@ class MemoryBounded(PythonSearch):
         children = []
         for position, step in enumerate(self._steps(state)):
             g, h = parent.g + step[1], self._estimate(step[0])
-            child = Branch(max(parent.f, g + h), g, h, parent, parent.depth + 1, position)
-            child.fingerprint = hash(step)
+            f = max(parent.f, plus_estimate(g, h))
+            child = Branch(f, g, h, parent, parent.depth + 1, position, hash(step))
             children.append((child, step[0]))
         children.sort(key=lambda pair: (pair[0].g + pair[0].h, pair[0].h))
         for rank, (child, _) in enumerate(children):

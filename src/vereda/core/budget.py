@@ -1,5 +1,6 @@
 """How far a search may go, and the reason that it gives when it has gone that far."""
 
+from numbers import Integral
 from typing import Final
 
 NO_LIMIT: Final = 1 << 62
@@ -10,25 +11,31 @@ COST_TOLERANCE: Final = 1e-11
 
 OVER_COST_LIMIT: Final = "max_cost"
 
+_ROOM_BESIDE_AN_INTEGER: Final = 0.25
+
 
 class Budget:
     """
     Attributes:
         cost_limit: the dearest path to accept: `max_cost` with room for rounding, or `inf`.
+        whole_cost_limit: `max_cost` if it is an integer so large that such room would hold others.
         max_expansions: stop after expanding this many states.
         time_limit: stop after this many seconds.
     """
 
     cost_limit: float
+    whole_cost_limit: int | None = None
     max_expansions: int
     time_limit: float
+
+    def limit_cost(self, max_cost: float, given: object) -> None:
+        room = max_cost * COST_TOLERANCE
+        if room > _ROOM_BESIDE_AN_INTEGER and isinstance(given, Integral):
+            room, self.whole_cost_limit = _ROOM_BESIDE_AN_INTEGER, int(given)
+        self.cost_limit = max_cost + room
 
     def spent(self, expanded: int, seconds: float) -> str | None:
         """The option that stops a search which has done this much, if any does."""
         if expanded >= self.max_expansions:
             return "max_expansions"
         return "time_limit" if seconds >= self.time_limit else None
-
-
-def cost_limit_for(max_cost: float) -> float:
-    return max_cost * (1 + COST_TOLERANCE)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, Self, TypedDict
 
-from vereda.core.budget import NO_LIMIT, Budget, cost_limit_for
+from vereda.core.budget import NO_LIMIT, Budget
 from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import must_be, number, one_of, require_known, whole_number
 from vereda.core.errors import InputError, Option
@@ -119,7 +119,7 @@ class SearchOptions(Budget):
                 values[name] = checks[name](name, value)
                 is_steered |= name in _STEERING
         if "max_cost" in keywords:
-            self.cost_limit = cost_limit_for(self.max_cost)
+            self.limit_cost(self.max_cost, keywords["max_cost"])
         if is_steered:
             self._settle(is_weighted=keywords.get("weight") is not None)
         self.shape = self._shape()

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vereda.core.checks import must_be
 from vereda.core.errors import InputError
-from vereda.core.points import XY, LatLon
+from vereda.core.points import EARTH_RADIUS, XY, LatLon
 from vereda.graph.names import Names
 
 MAX_COORDINATE = 1e100
@@ -25,10 +26,10 @@ class Placement(NamedTuple):
     def nearest(self, point: Any) -> int:
         kind = LatLon if self.geographic else XY
         if not isinstance(point, kind):
-            raise InputError(f"point={point!r} must be a {kind.__name__}, as this graph's are.")
+            raise must_be("point", point, f"a {kind.__name__}, as this graph's are", "bad_point")
         spot = _as_numbers(point)
         if spot is None or not _are_valid(spot, self.geographic):
-            raise InputError(f"point={point!r} must be {_wanted(self.geographic)}.")
+            raise must_be("point", point, _wanted(self.geographic), "bad_point")
         if self.geographic:
             return int(np.argmin(great_circle_metres(self.points, spot)))
         return int(np.argmin(np.hypot(*(self.points - spot).T)))
@@ -37,7 +38,10 @@ class Placement(NamedTuple):
 def place(names: Names, coordinates: Mapping[Any, Any]) -> Placement:
     """The placement that gives each node `coordinates[name]`: a LatLon, or else an (x, y)."""
     if not isinstance(coordinates, Mapping):
-        raise InputError("coordinates= must be a dict from each node's name to its point.")
+        raise InputError(
+            "{coordinates:option} must be a dict from each node's name to its point.",
+            code="bad_coordinates",
+        )
     nodes = names.array.tolist()
     for name in nodes:
         if name not in coordinates:
@@ -78,7 +82,7 @@ def great_circle_metres(
     (lat1, lon1), (lat2, lon2) = np.radians(starts).T, np.radians(ends).T
     across = np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
     haversine = np.minimum(np.sin((lat2 - lat1) / 2) ** 2 + across, 1)
-    metres: NDArray[np.float64] = 2 * 6_371_008.8 * np.arcsin(np.sqrt(haversine))
+    metres: NDArray[np.float64] = 2 * EARTH_RADIUS * np.arcsin(np.sqrt(haversine))
     return metres
 
 

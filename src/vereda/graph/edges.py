@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vereda.core.checks import must_be
 from vereda.core.errors import InputError
 from vereda.graph.coordinates import Placement, place, place_in_order
 from vereda.graph.names import Names, index_names, numbered
+from vereda.graph.network.metric import GREATEST_INTEGER
 
 MAX_COST = 1e290
 """No path over such edges adds up to infinity, which would read as unreachable."""
@@ -115,12 +117,18 @@ def checked_costs(given: Sequence[Any] | NDArray[Any], where: Where) -> NDArray[
             f"{where(index)}: the cost {cost!r} must be a number from 0 to {MAX_COST:g}, "
             "or inf for a closed edge."
         )
+    for index in np.flatnonzero((costs > GREATEST_INTEGER) & (costs < math.inf)).tolist():
+        if isinstance(given[index], int):
+            raise InputError(
+                f"{where(index)}: the cost {given[index]} is too great to add up exactly. "
+                "Give it as a float, or inf for a closed edge."
+            )
     return costs
 
 
 def is_two_way(directed: object) -> bool:
     if not isinstance(directed, bool | np.bool_):
-        raise InputError(f"directed={directed!r} must be True or False.")
+        raise must_be("directed", directed, "True or False", "not_a_flag")
     return not directed
 
 

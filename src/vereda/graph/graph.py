@@ -19,13 +19,13 @@ from vereda.graph.network.network import Network
 from vereda.graph.network.search import NetworkSearch
 from vereda.graph.network.topology import Topology
 from vereda.graph.network_map import NetworkMap, network_from_arrays, network_to_arrays
-from vereda.graph.networkx_edges import Weight, edges_from_networkx
 from vereda.kernels.arrays import Array
 from vereda.kernels.search.query import Ends
 
 if TYPE_CHECKING:
     from vereda.algorithms.heuristic_report import HeuristicReport
     from vereda.core.problem import Problem
+    from vereda.graph.networkx_edges import Weight
 
 
 class _GraphSearch(NetworkSearch):
@@ -83,7 +83,11 @@ class Graph(NetworkMap):
 
     @classmethod
     def from_networkx(
-        cls, graph: Any, weight: Weight = "weight", *, coordinates: Mapping[Any, Any] | None = None
+        cls,
+        graph: Any,
+        weight: "Weight" = "weight",
+        *,
+        coordinates: Mapping[Any, Any] | None = None,
     ) -> Self:
         """
         Args:
@@ -91,6 +95,8 @@ class Graph(NetworkMap):
                 or None, for a cost of 1.
             coordinates: by default the nodes' `x` and `y`, `lat` and `lon`, or `pos`.
         """
+        from vereda.graph.networkx_edges import edges_from_networkx
+
         return cls.from_checked(edges_from_networkx(graph, weight, coordinates))
 
     @classmethod
@@ -190,6 +196,8 @@ class Graph(NetworkMap):
     def _problem(self, start: Any, goal: Any, options: SearchOptions) -> "Problem":
         from vereda.graph.network.problem import problem_on
 
+        if self._planner.metric.may_be_inexact:
+            self.find_path(start, goal)  # which refuses if this query is
         search = self._query(start, goal)
         return problem_on(
             search, options.heuristic, search.name_of, lambda name: self._id("node", name)

@@ -48,16 +48,22 @@ def _weighted_by_attribute(edges: list[Any], weight: Hashable) -> list[tuple[Any
         return [(start, end, data[weight]) for start, end, data in edges]
     if weight is not None and len(lacking) < len(edges):
         raise InputError(
-            f"The edge from {lacking[0][0]!r} to {lacking[0][1]!r} has no {weight!r}, though "
-            "others do. Give it one, or pass a function as weight= to choose its cost."
+            "The edge from {edge[0]!r} to {edge[1]!r} has no {name!r}, though others do. "
+            "Give it one, or pass a function as {weight:option} to choose its cost.",
+            code="edge_lacks_weight",
+            edge=lacking[0],
+            name=weight,
         )
     numeric = {key for *_, data in edges for key, value in data.items() if _is_amount(value)}
     if weight is None or (weight == "weight" and not numeric):
         return [(start, end, 1) for start, end, _ in edges]
     choices = "".join(f"{key}, " for key in sorted(map(repr, numeric))[:12])
     raise InputError(
-        f"No edge has the attribute {weight!r}. "
-        f"Set weight= to one of: {choices}None (every edge costs 1)."
+        "No edge has the attribute {name!r}. "
+        "Set {weight:option} to one of: {choices}None (every edge costs 1).",
+        code="unknown_weight",
+        name=weight,
+        choices=choices,
     )
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from vereda.kernels import kernel
 from vereda.puzzle.estimators import Integers
-from vereda.puzzle.patterns import Layout
+from vereda.puzzle.patterns import DatabaseLayout
 
 _SLICE = 1 << 21
 
@@ -29,7 +29,9 @@ class _Geometry(NamedTuple):
     has_right: int
 
 
-def fill_table(table: NDArray[np.uint8], layout: Layout, group: tuple[int, ...]) -> Iterator[float]:
+def fill_table(
+    table: NDArray[np.uint8], layout: DatabaseLayout, group: tuple[int, ...]
+) -> Iterator[float]:
     """Fill a table of zeros, a slice at a time. Yields the share of placements reached so far."""
     cells, cols = layout.cells, layout.cols
     has_left = sum(1 << cell for cell in range(cells) if cell % cols)

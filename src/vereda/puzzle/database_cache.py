@@ -15,7 +15,7 @@ from vereda.core.errors import InputError
 from vereda.core.folders import cache_folder
 from vereda.puzzle.database_build import fill_table
 from vereda.puzzle.effort import Effort
-from vereda.puzzle.patterns import Layout
+from vereda.puzzle.patterns import DatabaseLayout
 from vereda.storage.atomic import write_atomically
 
 BUILDING = "Building pattern databases (first need only)"
@@ -27,10 +27,10 @@ _SECONDS_BETWEEN_TRIES = 0.2
 
 Entries = NDArray[np.uint8]
 
-_loaded: dict[Layout, Entries] = {}
+_loaded: dict[DatabaseLayout, Entries] = {}
 
 
-def load_tables(layout: Layout, effort: Effort) -> Entries:
+def load_tables(layout: DatabaseLayout, effort: Effort) -> Entries:
     """The layout's tables, end to end. Building and waiting count toward the time limit."""
     entries = _loaded.get(layout)
     if entries is None:
@@ -47,7 +47,7 @@ def load_tables(layout: Layout, effort: Effort) -> Entries:
     return entries
 
 
-def build_tables(layout: Layout, effort: Effort) -> Entries:
+def build_tables(layout: DatabaseLayout, effort: Effort) -> Entries:
     entries = np.zeros(sum(layout.table_sizes), np.uint8)
     total = len(entries) + 1  # the bar stays up until the last layer is done
     try:
@@ -62,16 +62,16 @@ def build_tables(layout: Layout, effort: Effort) -> Entries:
     return entries
 
 
-def file_of(layout: Layout) -> Path:
+def file_of(layout: DatabaseLayout) -> Path:
     name = f"{layout.rows}x{layout.cols}-blank{layout.blank}-{_fingerprint(layout).hex()[:12]}"
     return cache_folder() / "puzzles" / f"{name}.zlib"
 
 
-def _fingerprint(layout: Layout) -> bytes:
+def _fingerprint(layout: DatabaseLayout) -> bytes:
     return hashlib.sha256(f"{_FORMAT} {layout}".encode()).digest()
 
 
-def _read(layout: Layout) -> Entries | None:
+def _read(layout: DatabaseLayout) -> Entries | None:
     """None unless the file is whole, passes zlib's checksum and was written for this layout."""
     fingerprint, size = _fingerprint(layout), sum(layout.table_sizes)
     unzipper = zlib.decompressobj()
@@ -84,14 +84,14 @@ def _read(layout: Layout) -> Entries | None:
     return np.frombuffer(content, np.uint8, size).copy()
 
 
-def _write(layout: Layout, entries: Entries) -> None:
+def _write(layout: DatabaseLayout, entries: Entries) -> None:
     # With nowhere to write, this process keeps its tables and the next one builds its own.
     with suppress(InputError), write_atomically(file_of(layout)) as stream:
         stream.write(zlib.compress(entries.tobytes() + _fingerprint(layout), level=1))
 
 
 @contextmanager
-def _locked(layout: Layout, effort: Effort) -> Iterator[None]:
+def _locked(layout: DatabaseLayout, effort: Effort) -> Iterator[None]:
     """Spares a second builder the work. Writes are atomic, so going without the lock is safe."""
     lock = FileLock(file_of(layout).with_suffix(".lock"))
     with ExitStack() as stack:

@@ -11,7 +11,7 @@ from vereda.puzzle.effort import Effort, OverBudgetError
 from vereda.puzzle.estimators import Integers, measure
 from vereda.puzzle.frame import BLANK, Board, Frame
 from vereda.puzzle.heuristics import integers, make_estimator, neighbour_table
-from vereda.puzzle.ida_kernel import Descent, Limits, descend
+from vereda.puzzle.ida_kernel import Descent, PassLimits, descend
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS, layout_and_views
 
 _SLICE = 1 << 18
@@ -56,7 +56,7 @@ class Deepening:
             self.solution is None and self._effort.expanded < pause_at and self.threshold < enough
         ):
             granted = self._effort.grant(int(min(_SLICE, pause_at - self._effort.expanded)))
-            limits = Limits(self.threshold, self._weight, self._max_moves, granted)
+            limits = PassLimits(self.threshold, self._weight, self._max_moves, granted)
             outcome, self._depth, self._h, next_threshold, expanded, generated = descend(
                 self._estimator, self._descent, self._depth, self._h, limits
             )

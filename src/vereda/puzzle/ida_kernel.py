@@ -17,7 +17,7 @@ class Descent(NamedTuple):
     choices: Integers  # [depth]: how many of its neighbours have been tried
 
 
-class Limits(NamedTuple):
+class PassLimits(NamedTuple):
     threshold: int  # the greatest f to expand
     weight: float
     max_moves: int
@@ -26,7 +26,7 @@ class Limits(NamedTuple):
 
 @kernel
 def descend(
-    estimator: Estimator, descent: Descent, depth: int, h: int, limits: Limits
+    estimator: Estimator, descent: Descent, depth: int, h: int, limits: PassLimits
 ) -> tuple[int, int, int, int, int, int]:
     """Go on from `depth`, where the estimate is `h`.
 

@@ -32,7 +32,7 @@ _DRAWN_GROUPS = (
 
 
 @dataclass(frozen=True)
-class Layout:
+class DatabaseLayout:
     """One set of databases. Each group lists its tiles' home cells.
 
     A table's index has one digit, in base `cells`, for the cell of each tile of its group. That
@@ -58,7 +58,7 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def layout_and_views(frame: Frame) -> tuple[Layout, list[View]]:
+def layout_and_views(frame: Frame) -> tuple[DatabaseLayout, list[View]]:
     """The databases that serve a puzzle, and the views of it that may be looked up in them.
 
     A view is valid exactly when it takes the goal's blank to the layout's. With two, the second
@@ -78,7 +78,7 @@ def layout_and_views(frame: Frame) -> tuple[Layout, list[View]]:
     symmetries = _symmetries(frame)
     blank = min(view[frame.homes[BLANK]] for view in symmetries)
     views = [view for view in symmetries if view[frame.homes[BLANK]] == blank]
-    return Layout(rows, cols, blank, _groups(rows, cols, blank)), views[:_MAX_VIEWS]
+    return DatabaseLayout(rows, cols, blank, _groups(rows, cols, blank)), views[:_MAX_VIEWS]
 
 
 def _symmetries(frame: Frame) -> list[View]:

@@ -25,10 +25,10 @@ _MAX_CELLS_AT_ONCE = 36
 
 def solve_compiled(frame: Frame, start: Board, options: SearchOptions) -> Result:
     """`start` must be solvable, the algorithm `ida` or `auto`, and the heuristic a name or None."""
-    return _Query(frame, start, options).run()
+    return _Solver(frame, start, options).run()
 
 
-class _Query:
+class _Solver:
     def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:
         self.frame, self.start, self.options = frame, start, options
         self.effort = Effort(options)

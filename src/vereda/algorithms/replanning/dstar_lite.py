@@ -7,6 +7,7 @@ from vereda.algorithms.callables import checked_estimate, show
 from vereda.algorithms.queues.keyed_queue import KeyedQueue
 from vereda.algorithms.replanning.exact_costs import INFINITE, exact, plus
 from vereda.algorithms.replanning.replanner import IncrementalSearch
+from vereda.core.checks import must_be
 from vereda.core.errors import InputError
 from vereda.core.problem import Successors
 from vereda.core.trace import EventKind
@@ -39,7 +40,7 @@ class DStarLite(IncrementalSearch):
     ) -> None:
         super().__init__(start, goal, successors, predecessors)
         if not (distance is None or callable(distance)):
-            raise InputError(f"distance={show(distance)} must be a function of two states.")
+            raise must_be("distance", distance, "a function of two states", "not_a_function")
         self._distance = distance
         self._assumes = None if distance is None else "consistent"
 

@@ -2,21 +2,28 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict, Unpack
 
 from vereda.algorithms.callables import checked_steps, require_function, require_hashable, show
 from vereda.algorithms.replanning.exact_costs import INFINITE, as_float, exact, exact_step
 from vereda.algorithms.search import EXPANSIONS_PER_REPORT
 from vereda.core.budget import OVER_COST_LIMIT
+from vereda.core.checks import require_known
 from vereda.core.errors import InputError
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Successors
 from vereda.core.progress import report
 from vereda.core.result import Result
 from vereda.core.trace import Event, EventKind, Listener, listener_for
+
+
+class PlanKeywords(TypedDict, total=False):
+    max_cost: float | None
+    max_expansions: int | None
+    time_limit: float | None
+    trace: bool | Listener | None
 
 
 class IncrementalSearch(ABC):
@@ -86,47 +93,36 @@ class IncrementalSearch(ABC):
             require_hashable("An edge", tuple(edge))
             self._changed[edge[0], edge[1]] = None
 
-    def plan(
-        self,
-        *,
-        max_cost: float | None = None,
-        max_expansions: int | None = None,
-        time_limit: float | None = None,
-        trace: bool | Listener | None = None,
-    ) -> Result:
+    def plan(self, **keywords: Unpack[PlanKeywords]) -> Result:
         """A cheapest path from the agent to the goal. The counters are of this call's work.
 
         After a budget has stopped it, the next call carries on from there.
         """
-        budget = {"max_cost": max_cost, "max_expansions": max_expansions, "time_limit": time_limit}
-        options, began = SearchOptions({**budget, "trace": trace}), perf_counter()
+        require_known(keywords, PlanKeywords.__annotations__)
+        options, began = SearchOptions(keywords), perf_counter()
         self._listener, events = listener_for(options.trace)
         self._generated = 0
-        with self._kept_sound():
-            self._catch_up(self._changed)
-            self._changed = {}
-            expanded, reason = self._repair(options, began)
-            cost = math.inf if reason else as_float(self._cost_to_goal(self._start))
-            if options.cost_limit < cost < math.inf:
-                cost, reason = math.inf, OVER_COST_LIMIT
-            path = self._walk() if cost < math.inf else []
+        # An exception may leave a repair half done, so the plan after it starts afresh.
+        was_sound, self._is_sound = self._is_sound, False
+        if not was_sound:
+            self._restart()
+        self._catch_up(self._changed if was_sound else ())
+        self._changed = {}
+        limit = options.whole_cost_limit or options.cost_limit
+        expanded, reason = self._repair(options, exact(limit) + exact(math.ulp(0)), began)
+        path, cost = ([], math.inf) if reason else self._walk()
+        if limit < cost < math.inf:
+            path, cost, reason = [], math.inf, OVER_COST_LIMIT
+        self._is_sound = True
         result = Result(path, cost, self.name, expanded, self._generated, perf_counter() - began)
         result.assumes, result.trace = self._assumes, events
         return result.stopped_by(reason)
 
-    @contextmanager
-    def _kept_sound(self) -> Iterator[None]:
-        """An exception may leave a repair half done, so the plan after it starts afresh."""
-        was_sound, self._is_sound = self._is_sound, False
-        if not was_sound:
-            self._changed = {}
-            self._restart()
-        yield
-        self._is_sound = True
-
-    def _repair(self, options: SearchOptions, began: float) -> tuple[int, str | None]:
+    def _repair(
+        self, options: SearchOptions, cost_limit: int, began: float
+    ) -> tuple[int, str | None]:
         """Expand until the start is settled. Returns the count, and the budget that ran out."""
-        expanded, reason, cost_limit = 0, None, exact(options.cost_limit) + exact(math.ulp(0))
+        expanded, reason = 0, None
         while reason is None and (least := self._least_pending()) is not None:
             reason = options.spent(expanded, perf_counter() - began)
             if least > cost_limit:
@@ -140,13 +136,17 @@ class IncrementalSearch(ABC):
             report("Planning", expanded, expanded)
         return expanded, reason
 
-    def _walk(self) -> list[Any]:
+    def _walk(self) -> tuple[list[Any], float]:
         """From the start, take the steps that account for each state's cost to the goal."""
-        path = [self._start]
+        rounded = as_float(self._cost_to_goal(self._start))
+        if rounded == math.inf:
+            return [], rounded
+        path, costs = [self._start], []
         while (state := path[-1]) != self._goal:
-            for successor, cost in self._steps_from(state):
-                if cost + self._cost_to_goal(successor) == self._cost_to_goal(state):
+            for successor, cost in checked_steps(self._successors, state):
+                if exact_step(cost) + self._cost_to_goal(successor) == self._cost_to_goal(state):
                     path.append(successor)
+                    costs.append(cost)
                     break
             else:
                 raise InputError(
@@ -154,7 +154,7 @@ class IncrementalSearch(ABC):
                     "Name every changed edge to update(), make predecessors mirror successors, "
                     "and let no estimate exceed a true cost. The next plan starts afresh."
                 )
-        return path
+        return path, rounded if float in map(type, costs) else sum(costs)
 
     def _steps_from(self, state: Any) -> list[tuple[Any, int]]:
         return [(to, exact_step(cost)) for to, cost in checked_steps(self._successors, state)]

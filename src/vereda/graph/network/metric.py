@@ -10,7 +10,8 @@ from vereda.graph.network.topology import Arcs, Topology
 from vereda.kernels.arrays import Array
 
 _EXACT_BELOW = 2.0**53
-_GREATEST_INTEGER = 2.0**64
+GREATEST_INTEGER = 2.0**64
+"""Greater costs are taken for measures, which nobody expects to add up exactly."""
 
 
 class Metric:
@@ -39,7 +40,7 @@ class Metric:
 
     def require_exact(self, cost: float) -> None:
         """Whole numbers promise an exact answer, which floats keep only below 2**53."""
-        if _EXACT_BELOW <= cost < math.inf and self._are_whole:
+        if _EXACT_BELOW <= cost < math.inf and self.may_be_inexact:
             raise InputError(
                 "A path costs {cost:.0f} or so. Whole numbers add up exactly only below 2**53, so "
                 "it might not be the cheapest. Use a larger unit, and inf for a closed edge.",
@@ -48,6 +49,7 @@ class Metric:
             )
 
     @lazy
-    def _are_whole(self) -> bool:
+    def may_be_inexact(self) -> bool:
         costs = self.forward.costs
-        return bool((costs == costs.round()).all() and costs.max() <= _GREATEST_INTEGER)
+        is_at_risk = costs.sum() >= _EXACT_BELOW and costs.max() <= GREATEST_INTEGER
+        return bool(is_at_risk and (costs == costs.round()).all())

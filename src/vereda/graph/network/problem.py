@@ -55,7 +55,8 @@ def problem_on(
         return steps
 
     if callable(heuristic):
-        ahead, behind, overestimate = _by_name(search, heuristic, node_of), None, None
+        ahead = _by_name(search, heuristic, node_of, "heuristic")
+        behind = overestimate = None
     else:
         ahead, overestimate = toward(goals, heuristic), 1.0
         behind = None if heuristic == "landmarks" else toward(starts, heuristic)
@@ -77,7 +78,8 @@ def find_in_python(search: NetworkSearch, options: SearchOptions) -> Result:
 
     problem = problem_on(search, options.heuristic)
     if options.reverse_heuristic is not None:
-        options = options.but(reverse_heuristic=_by_name(search, options.reverse_heuristic, int))
+        reverse = _by_name(search, options.reverse_heuristic, int, "reverse_heuristic")
+        options = options.but(reverse_heuristic=reverse)
     found = solve(problem, options.but(trace=relay) if options.is_traced else options)
     nodes = [node for node in found.path if not isinstance(node, Beyond)]
     result = search.adopt(found, np.array(nodes, np.int64))
@@ -86,11 +88,11 @@ def find_in_python(search: NetworkSearch, options: SearchOptions) -> Result:
 
 
 def _by_name(
-    search: NetworkSearch, heuristic: Heuristic, node_of: Callable[[Any], int]
+    search: NetworkSearch, heuristic: Heuristic, node_of: Callable[[Any], int], option: str
 ) -> Heuristic:
     def estimate(state: Any) -> Any:
         name = search.name_of(node_of(state))
-        return checked_estimate(heuristic(name), name)
+        return checked_estimate(heuristic(name), name, option)
 
     return _inside_only(estimate)
 
