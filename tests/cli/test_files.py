@@ -89,6 +89,30 @@ def test_an_input_is_refused_under_any_name(line, source, monkeypatch):
         assert f"{name} is an input" in refusal(f"{line} {name}")
 
 
+TILE_IMAGE = '<tile id="0"><image source="../art.png" width="16" height="16"/></tile>'
+JSON_TILESET = {"tilewidth": 16, "tileheight": 16, "image": "../art.png"}
+
+
+@pytest.mark.parametrize(
+    ("tileset", "layer"),
+    [
+        (TILESET.replace("/>", '><image source="../art.png"/></tileset>'), ""),
+        (TILESET.replace("/>", f">{TILE_IMAGE}</tileset>"), ""),
+        (json.dumps(JSON_TILESET), ""),
+        (json.dumps({"tiles": [{"id": 0, "image": "../art.png"}]}), ""),
+        (TILESET, '<imagelayer id="2" name="sky"><image source="art.png"/></imagelayer>'),
+    ],
+)
+@pytest.mark.parametrize("flags", ["", "--layer walls"])
+def test_a_tiled_maps_art_is_an_input(tileset, layer, flags):
+    shutil.copy("floor.png", "art.png")
+    Path("folder/tiles.tsx").write_text(tileset)
+    level = LEVEL.replace("tiles.tsx", "folder/tiles.tsx").replace("</map>", f"{layer}</map>")
+    Path("level.tmx").write_text(level)
+    assert "art.png is an input" in refusal(f"solve level.tmx {TRIP} {flags} --plot art.png")
+    run(f"solve level.tmx {TRIP} {flags} --plot path.png", 0)
+
+
 @pytest.mark.parametrize("other", ["a.png", "folder/../a.png", "link.png"])
 @pytest.mark.parametrize("exists", [False, True])
 def test_two_outputs_are_not_one_file(other, exists):

@@ -13,43 +13,11 @@ import pytest
 from typer.testing import CliRunner
 
 from vereda.cli.app import app
-from vereda.cli.grid_options import GridOptions
+from vereda.cli.grid_options import GridFlags
 from vereda.cli.runner import as_command
-from vereda.cli.spelling import in_command_terms
 from vereda.core.errors import InputError, Option
 
-FLAGS = {"max_nodes": "--max-nodes", "weight": "--weight", "start": "--from", "wall": "--wall"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
-
-
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        ("SMA* needs max_nodes=, the most.", "SMA* needs --max-nodes, the most."),
-        ("weight=0.5 must be 1. Leave weight= out.", "--weight 0.5 must be 1. Leave --weight out."),
-        ("The graph's start='a' isn't there.", "The graph's --from 'a' isn't there."),
-        ("Say wall=0 (--wall 0), or weight=2.", "Say --wall 0, or --weight 2."),
-        ("Name it with map_file= (--map).", "Name it with --map."),
-        ("start='a weight=2' is no node.", "--from 'a weight=2' is no node."),
-    ],
-)
-def test_keywords_become_flags(message, expected):
-    assert in_command_terms(message, FLAGS, []) == expected
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "Use trace= to watch it.",
-        "Cannot read maps/weight=2.txt.",
-        "Cannot read old.weight=2.txt.",
-        "Cannot read my weight=2.txt.",
-        "line 3: 'go start=here' is no number.",
-        """line 3: "it's start=here" is no number.""",
-    ],
-)
-def test_other_text_stays(message):
-    assert in_command_terms(message, FLAGS, ["my weight=2.txt"]) == message
 
 
 @pytest.mark.parametrize(
@@ -70,7 +38,7 @@ def test_an_error_is_one_line_in_the_terms_of_the_command(arguments, expected):
 
 
 def test_a_coded_error_is_worded_with_the_commands_own_flags(capsys):
-    def command(reading: GridOptions):
+    def command(reading: GridFlags):
         raise InputError(
             "{name}: {radius:option}, {step_costs:option}, {wall_tiles:option}, "
             "{given}, {x:option}",
@@ -120,26 +88,75 @@ def test_the_help_lists_every_command():
     assert "No such command" in CliRunner().invoke(app, ["solv"]).stderr
 
 
+HEAVY = "scipy PIL yaml networkx charset_normalizer python_calamine numba osmium xml.sax"
+
+
+def imported_by(code, *arguments, before="pass"):
+    script = (
+        f"import sys\n{before}\nold = set(sys.modules)\n{code}\nprint(*sys.modules.keys() - old)"
+    )
+    for _ in range(2):  # the first run may have kernels to compile
+        done = subprocess.run(
+            [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
+        )
+    return set(done.stdout.splitlines()[-1].split())
+
+
 @pytest.mark.parametrize(
     ("line", "unwanted"),
     [
-        ("solve maze", ["rich.console", "vereda.render.plot", "vereda.roads"]),
-        ("solve maze --json", ["rich", "vereda.render"]),
-        ("route town", ["rich", "PIL", "vereda.render", "vereda.grid"]),
+        ("solve maze", "rich.console vereda.render.plot vereda.roads vereda.formats.tiled"),
+        ("solve maze --json", "rich vereda.render vereda.formats.reading.table"),
+        ("route town", "rich vereda.render vereda.grid vereda.formats.reading.table"),
     ],
 )
 def test_a_command_imports_only_what_its_job_needs(line, unwanted):
-    script = (
-        "import sys, typer\nbefore = set(sys.modules)\nfrom vereda.cli.app import app\n"
-        "app(standalone_mode=False)\nprint(*sys.modules.keys() - before)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script, *line.split()], capture_output=True, text=True, check=True
-    )
-    modules = done.stdout.splitlines()[-1].split()
+    code = "from vereda.cli.app import app; app(standalone_mode=False)"
+    modules = imported_by(code, *line.split(), before="import typer")
     commands = [name for name in modules if name.startswith("vereda.cli.commands.")]
     assert commands == [f"vereda.cli.commands.{line.split()[0]}"]
-    assert not set(modules) & set(unwanted)
+    assert not modules & {*HEAVY.split(), *unwanted.split()}
+
+
+def test_a_text_map_is_read_without_the_other_formats(tmp_path):
+    (file := tmp_path / "map.txt").write_text("S.#\n..G\n")
+    modules = imported_by("import vereda; assert vereda.read_grid(sys.argv[1]).find_path()", file)
+    assert not modules & {*HEAVY.split(), "rich", "typer", "vereda.formats.tiled", "csv"}
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "expected"),
+    [
+        ("0,1\n0,0\n", "", "a wall: --wall 1 or --wall 0."),
+        ("0,1\n2,0\n", "", "say --wall 0. If 0 is open and the rest are walls, say --values"),
+        ("1,-1234567\n2,1\n", "", "say --wall -1234567."),
+        ("0,1\n0,0\n", "--wall 1 --values walls", "Leave out --wall."),
+        ("S.\n.G\n", "--wall 1", "and --wall is only for"),
+        ("S.\n.G\n", "--moves 5", "--moves 5 must be"),
+        ("1,2\n2,wall=2\n", "", "'wall=2'"),
+    ],
+)
+def test_a_readers_advice_names_flags(text, flags, expected, tmp_path):
+    (file := tmp_path / "map.txt").write_text(text)
+    assert expected in CliRunner().invoke(app, ["solve", str(file), *flags.split()]).stderr
+
+
+def test_a_route_says_which_end_is_cut_off(tmp_path):
+    places = [(0, 0), (0, 0.05), (0.01, 0), (0.01, 0.001)]
+    nodes = (f'<node id="{n}" lat="{y}" lon="{x}"/>' for n, (y, x) in enumerate(places, 1))
+    road = '<way id="{0}"><nd ref="{0}"/><nd ref="{1}"/><tag k="highway" v="residential"/></way>'
+    file = tmp_path / "apart.osm"
+    file.write_text(
+        f'<osm version="0.6">{"".join(nodes)}{road.format(1, 2)}{road.format(3, 4)}</osm>'
+    )
+    for start, goal, expected in [
+        ("0.01,0", "0,0.02", ["from the start to the main network"]),
+        ("0,0.02", "0.01,0", ["from the main network to the goal"]),
+        ("0,0.02", "0,0.03", []),
+    ]:
+        outcome = CliRunner().invoke(app, ["route", str(file), "--from", start, "--to", goal])
+        assert re.findall(r"No road leads (.*?)\.", outcome.stdout) == expected
+        assert outcome.exit_code == len(expected)
 
 
 def test_a_missing_argument_is_named():

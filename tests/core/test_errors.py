@@ -88,3 +88,27 @@ def test_every_template_in_the_source_is_constant_and_has_its_values():
         if isinstance(template, ast.Constant) and None not in keywords:
             for _, field, spec, _ in string.Formatter().parse(template.value):
                 assert not field or spec == "option" or re.split(r"\W", field)[0] in keywords, place
+
+
+@pytest.mark.parametrize(
+    ("reader", "typed", "meant"),
+    [
+        ("read_grid", "raduis", "radius"),
+        ("read_grid", "layers", "layer"),
+        ("read_grid", "move", "moves"),
+        ("read_graph", "wieght", "weight"),
+        ("read_roads", "optimise", "optimize"),
+    ],
+)
+def test_a_reader_suggests_the_keyword_that_was_meant(reader, typed, meant):
+    with pytest.raises(InputError, match=f"no option {typed}=. Did you mean {meant}="):
+        getattr(vereda, reader)("absent.csv", **{typed: 1})
+
+
+def test_a_file_from_others_is_known_by_its_bare_name_and_keeps_its_code(tmp_path):
+    (tmp_path / "m.csv").write_text("0,1\n0,0\n")
+    with pytest.raises(InputError, match=r"^m\.csv: ") as caught:
+        vereda.read_grid(tmp_path / "m.csv", root=tmp_path)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert error.code == "walls_or_costs"
+    assert re.fullmatch(r"m\.csv: .* --wall 1 or --wall 0\.", error.worded(as_flag))

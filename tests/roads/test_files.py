@@ -20,7 +20,7 @@ from tests.roads.make_fixture import FIXTURE
 from tests.roads.sketch import at
 from tests.roads.test_rules import near
 from vereda import InputError, Profile
-from vereda.formats.geo import osm
+from vereda.formats.geo import osm_extract
 from vereda.formats.geo.geojson_writer import write_geojson
 from vereda.formats.geo.gpx import write_gpx
 from vereda.formats.geo.osm_profile import read_profile
@@ -163,7 +163,7 @@ def test_bad_maps(tmp_path, name, content, message):
 def test_limits(street, sketch, tmp_path, monkeypatch):
     (packed := tmp_path / "map.osm.gz").write_bytes(gzip.compress(street.write().read_bytes()))
     with monkeypatch.context() as patch, pytest.raises(InputError, match="more than the limit"):
-        patch.setattr(osm, "MAX_OSM_BYTES", packed.stat().st_size + 1)
+        patch.setattr(osm_extract, "MAX_OSM_BYTES", packed.stat().st_size + 1)
         cost(packed)
     with monkeypatch.context() as patch, pytest.raises(InputError, match="limit of 5 nodes"):
         patch.setattr(extract, "MAX_ROAD_NODES", 5)

@@ -1,7 +1,5 @@
-"""The options of the commands that open a grid, and the numbers that are typed in them."""
+"""The options of the commands that open a grid."""
 
-import math
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -11,7 +9,7 @@ import vereda
 from vereda.cli.groups import Without, given, panel
 from vereda.cli.options import as_name
 from vereda.cli.table_options import TableFlags
-from vereda.core.errors import InputError
+from vereda.cli.typed import mistyped, numbers
 from vereda.formats.grids.builtin import BUILTIN_MAPS
 
 end_option, rule_option = panel("Start and goal"), panel("Movement")
@@ -84,25 +82,6 @@ FewGridFlags = Annotated[
     Without("step_costs", "terrain", "clearance", "format", "unknown"),
     Without("wall_property", "wall_tiles", "cost_property", "layer_costs"),
 ]
-
-
-def numbers(flag: str, text: str, example: str) -> tuple[float, ...]:
-    bare = text.strip("()[] ")
-    # With a semicolon between the numbers, a comma is a decimal mark.
-    fields = bare.replace(",", ".").split(";") if ";" in bare else re.split(r"\s*,\s*|\s+", bare)
-    try:
-        parsed = tuple(map(float, fields))
-    except ValueError:
-        parsed = (math.nan,)
-    if not all(map(math.isfinite, parsed)):
-        raise mistyped(flag, text, f"numbers, such as {example}")
-    return parsed
-
-
-def mistyped(flag: str, text: str, wanted: str) -> InputError:
-    return InputError(
-        "{flag} {text!r} must be {wanted}.", code="mistyped", flag=flag, text=text, wanted=wanted
-    )
 
 
 def _layer_costs(texts: list[str]) -> dict[str, float]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 import vereda
-from vereda.cli.grid_options import Ends, Texts, mistyped, numbers
+from vereda.cli.grid_options import Ends, Texts
+from vereda.cli.typed import mistyped, numbers
 from vereda.core.errors import InputError
 from vereda.core.points import XY
+from vereda.formats.reading.files import suffix_of
 
 if TYPE_CHECKING:
     from vereda import Grid
@@ -84,7 +86,7 @@ def _require_frame(grid: "Grid", flag: str) -> None:
 
 
 def _is_name(file: str, text: str) -> bool:
-    return file.lower().removesuffix(".gz").endswith(_TILED) and any(map(str.isalpha, text))
+    return suffix_of(file) in _TILED and any(map(str.isalpha, text))
 
 
 def _named(file: str, grid: "Grid", name: str) -> list[Cell]:

@@ -10,10 +10,10 @@ import typer
 import vereda
 from vereda.cli.console import tell
 from vereda.cli.groups import given, panel
-from vereda.cli.spelling import in_command_terms
 from vereda.cli.table_options import TableFlags, renamed
 from vereda.core.checks import one_of
 from vereda.core.errors import InputError, Option
+from vereda.formats.reading.files import WORKBOOKS, suffix_of
 
 _road, _graph = panel("OpenStreetMap"), panel("Graphs")
 
@@ -27,7 +27,7 @@ _TITLES = {
     "grid": "a grid",
     "saved": "which keeps the settings that it was saved with",
 }
-_ALSO_FOR_GRIDS = (".csv", ".tsv", ".txt", ".json")
+_ALSO_FOR_GRIDS = (".csv", ".tsv", ".txt", ".json", *WORKBOOKS)
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,6 @@ class GraphFlags(TableFlags):
         try:
             return vereda.read_graph(file, **options)
         except InputError as error:
-            if error.code is None:
-                error = InputError(in_command_terms(str(error), {"weight": "--cost"}, [file]))
             raise renamed(error, _as_flag) from None
 
 
@@ -136,10 +134,9 @@ def kind_of(space: object) -> str:
 
 def _readers(file: str, kinds: Collection[str]) -> list[str]:
     from vereda.formats.graph_reader import is_graph_file
-    from vereda.formats.reading import workbook
 
     if is_graph_file(file) and "graph" in kinds:
-        may_be_grid = file.lower().removesuffix(".gz").endswith(_ALSO_FOR_GRIDS + workbook.SUFFIXES)
+        may_be_grid = suffix_of(file) in _ALSO_FOR_GRIDS
         return ["graph", "grid"] if may_be_grid and "grid" in kinds else ["graph"]
     from vereda.formats.geo.osm import is_osm
 

@@ -11,7 +11,6 @@ from typer.core import TyperCommand
 from vereda.cli.console import BAD_INPUT, progress_bars, tell
 from vereda.cli.endings import quiet_endings
 from vereda.cli.groups import with_groups_expanded
-from vereda.cli.spelling import in_command_terms
 from vereda.core.errors import InputError, Option
 from vereda.storage.atomic import plan_write
 from vereda.storage.guard import guarding_files, note_input
@@ -43,8 +42,7 @@ def as_command(name: str, function: Callable[..., None]) -> Any:
                 expanded(**arguments)
         except InputError as error:
             flags = _flags(command.params)
-            message = error.worded(lambda option: _as_typed(option, flags))
-            tell(f"Error: {in_command_terms(message, flags, map(str, arguments.values()))}")
+            tell(f"Error: {error.worded(lambda option: _as_typed(option, flags))}")
             raise typer.Exit(BAD_INPUT) from None
 
     program = typer.Typer(add_completion=False)

@@ -46,21 +46,28 @@ class InputError(ValueError):
     def __init__(self, message: str, /, *, code: str | None = None, **values: Any) -> None:
         self.code, self.values = code, values
         self.where: tuple[str, ...] = ()
-        self._message = message
+        self._message, self._hidden = message, ""
         super().__init__(self.worded(str))
 
     def at(self, place: object) -> Self:
         """The same error, with a place such as a file and line before its message."""
-        placed = type(self)(str(self))
-        vars(placed).update(vars(self), where=(str(place), *self.where))
-        placed.args = (f"{place}: {self}",)
-        return placed
+        return self._with(where=(str(place), *self.where))
+
+    def hiding(self, text: str) -> Self:
+        """The same error, less any `text`, such as a folder that its reader does not know."""
+        return self._with(_hidden=text)
+
+    def _with(self, **changes: Any) -> Self:
+        changed = type(self)(str(self))
+        vars(changed).update(vars(self), **changes)
+        changed.args = (changed.worded(str),)
+        return changed
 
     def worded(self, spell: Callable[[Option], str]) -> str:
         """The message, with each option as `spell` writes it."""
         is_template = self.code is not None or self.values
         pieces = _filled(self._message, self.values, spell) if is_template else [self._message]
-        return ": ".join([*self.where, "".join(pieces)])
+        return ": ".join([*self.where, "".join(pieces)]).replace(self._hidden, "")
 
     def __reduce__(self) -> tuple[Any, ...]:
         values = {name: _portable(value) for name, value in self.values.items()}

@@ -1,11 +1,10 @@
 """`read_graph`, which picks a reader by the file's name."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Never
 
-from vereda.core.checks import one_of
+from vereda.core.checks import must_be, one_of, require_known
 from vereda.core.errors import InputError, Option
-from vereda.formats.reading import workbook
+from vereda.formats.reading.files import WORKBOOKS, require_name, suffix_of
 from vereda.formats.saved import is_saved, open_saved
 from vereda.storage.atomic import FilePath
 
@@ -18,7 +17,7 @@ _FORMATS = {
     ".tsv": "table",
     ".txt": "table",
     ".edgelist": "table",
-    **dict.fromkeys(workbook.SUFFIXES, "table"),
+    **dict.fromkeys(WORKBOOKS, "table"),
     ".gr": "dimacs",
     ".graphml": "graphml",
     ".geojson": "geojson",
@@ -50,6 +49,7 @@ def read_graph(
     sheet: str | None = None,
     header: str | None = None,
     decimal: str | None = None,
+    **unknown: Never,
 ) -> "Graph":
     """A graph from a table of edges, DIMACS, GraphML or GeoJSON lines, gzipped or not.
 
@@ -67,11 +67,15 @@ def read_graph(
         header: `"row"` or `"none"`, if the first row could be titles or an edge.
         decimal: `"."` or `","`, if the mark in a number such as 1,234 is in doubt.
     """
-    given = {option: value for option, value in locals().items() if option != "file"}
+    given = {
+        option: value for option, value in locals().items() if option not in ("file", "unknown")
+    }
+    require_known(unknown, given)
+    require_name(file, "a file")
     from vereda.graph.edges import is_two_way
     from vereda.graph.graph import Graph
 
-    kind = "saved" if is_saved(file) else _FORMATS.get(_suffix(file))
+    kind = "saved" if is_saved(file) else _FORMATS.get(suffix_of(file))
     if kind is None:
         raise InputError(
             f"Cannot tell the format of {file} from its name. A graph's file ends in one of "
@@ -86,7 +90,7 @@ def read_graph(
                 file=file,
             )
     if not (weight is None or isinstance(weight, str)):
-        raise InputError(f"weight={weight!r} must be the name of a column or attribute, or None.")
+        raise must_be("weight", weight, "the name of a column or attribute, or None", "bad_weight")
     if coordinate_system is not None:
         one_of("coordinate_system", coordinate_system, ("planar", "geographic"))
     two_way = None if directed is None else is_two_way(directed)
@@ -97,17 +101,18 @@ def read_graph(
         return space
     edges = _read_edges(kind, file, given)
     if directed and edges.two_way is True:
-        raise InputError(f"The edges of {file} have no direction. Leave out directed=True.")
+        raise InputError(
+            "The edges of {file} have no direction. Leave out {directed:option}.",
+            code="no_direction",
+            file=file,
+            directed=True,
+        )
     return Graph.from_checked(edges if two_way is None else edges._replace(two_way=two_way))
 
 
 def is_graph_file(file: FilePath) -> bool:
     """Whether the name of `file` is one that `read_graph` knows, saved files aside."""
-    return _suffix(file) in _FORMATS
-
-
-def _suffix(file: FilePath) -> str:
-    return Path(Path(file).name.lower().removesuffix(".gz")).suffix
+    return suffix_of(file) in _FORMATS
 
 
 def _read_edges(kind: str, file: FilePath, given: dict[str, Any]) -> "Edges":

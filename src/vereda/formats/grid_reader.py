@@ -2,18 +2,16 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple, Unpack
 
-from vereda.core.checks import number, one_of, whole_number
-from vereda.core.errors import InputError
-from vereda.formats import labyrinth, scene, tiled
-from vereda.formats.grids import esri, image, matrix, movingai, npy, ros, text_map
+from vereda.core.checks import number, one_of, require_known, whole_number
+from vereda.core.errors import InputError, Option
 from vereda.formats.grids.builtin import BUILTIN_MAPS
 from vereda.formats.grids.source import Source
-from vereda.formats.reading import workbook
-from vereda.formats.reading.files import read_text
+from vereda.formats.reading.files import WORKBOOKS, require_name
 from vereda.formats.saved import is_saved, open_saved
 from vereda.grid.grid import Grid
 from vereda.grid.map.rules import RuleKeywords
@@ -21,18 +19,18 @@ from vereda.storage.atomic import FilePath
 
 
 class _Format(NamedTuple):
+    """`reader` is `module:function` in this package, imported only when a file needs it."""
+
     title: str
-    read: Callable[..., Grid]
+    reader: str
     suffixes: str = ""
     options: tuple[str, ...] = ()
 
 
 def _read_scene(source: Source) -> Grid:
-    return _adopted(source, scene.parse_scene(_json_text(source), str(source.path)).grid)
+    from vereda.formats.scene import read_scene
 
-
-def _json_text(source: Source) -> str:
-    return read_text(source.path, min(scene.MAX_SCENE_BYTES, source.max_bytes))
+    return _adopted(source, read_scene(source).grid)
 
 
 def _read_saved(source: Source) -> Grid:
@@ -68,18 +66,19 @@ def _for_robot(grid: Grid, radius: float | None, clearance: float | None) -> Gri
 _NUMBERS = ("values", "wall")
 _MATRIX = (*_NUMBERS, "missing", "sheet", "header", "decimal")
 _TILES = ("layer", "wall_property", "wall_tiles", "cost_property", "layer_costs")
+_IMAGES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .pnm"
 FORMATS = {
-    "text": _Format("a text map", text_map.read_text_map),
-    "matrix": _Format("a matrix", matrix.read_matrix, " ".join(workbook.SUFFIXES), _MATRIX),
-    "esri": _Format("an ESRI raster", esri.read_esri, options=_NUMBERS),
-    "labyrinth": _Format("a labyrinth", labyrinth.read_labyrinth),
-    "movingai": _Format("a MovingAI map", movingai.read_movingai),
-    "npy": _Format("a NumPy array", npy.read_npy, ".npy", _NUMBERS),
-    "image": _Format("an image", image.read_image, image.SUFFIXES),
-    "ros": _Format("a ROS map", ros.read_ros, ".yaml .yml", ("unknown",)),
-    "tiled": _Format("a Tiled map", tiled.read_tiled, ".tmx .tmj", _TILES),
-    "scene": _Format("a scene", _read_scene),
-    "saved": _Format("a saved grid", _read_saved),
+    "text": _Format("a text map", "grids.text_map:read_text_map"),
+    "matrix": _Format("a matrix", "grids.matrix:read_matrix", " ".join(WORKBOOKS), _MATRIX),
+    "esri": _Format("an ESRI raster", "grids.esri:read_esri", options=_NUMBERS),
+    "labyrinth": _Format("a labyrinth", "labyrinth:read_labyrinth"),
+    "movingai": _Format("a MovingAI map", "grids.movingai:read_movingai"),
+    "npy": _Format("a NumPy array", "grids.npy:read_npy", ".npy", _NUMBERS),
+    "image": _Format("an image", "grids.image:read_image", _IMAGES),
+    "ros": _Format("a ROS map", "grids.ros:read_ros", ".yaml .yml", ("unknown",)),
+    "tiled": _Format("a Tiled map", "tiled:read_tiled", ".tmx .tmj", _TILES),
+    "scene": _Format("a scene", "grid_reader:_read_scene"),
+    "saved": _Format("a saved grid", "grid_reader:_read_saved"),
 }
 
 _NOT_MAPS = {
@@ -139,8 +138,9 @@ def read_grid(
         max_cells, max_side: refuse a larger map before it is allocated.
         rules: as for `Grid.from_walls`. They override the format's own.
     """
-    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
-        raise InputError(f"file={file!r} must be the name of a file or of a built-in map.")
+    arguments = {name: value for name, value in locals().items() if name != "rules"}
+    require_known(rules, [*arguments, *RuleKeywords.__annotations__])
+    require_name(file, "a file or of a built-in map")
     source = Source(
         Path(file),
         rules,
@@ -148,28 +148,15 @@ def read_grid(
         max_cells=None if max_cells is None else whole_number("max_cells", max_cells, 1),
         max_side=None if max_side is None else whole_number("max_side", max_side, 1),
     )
-    options = {
-        "values": values,
-        "wall": wall,
-        "missing": missing,
-        "sheet": sheet,
-        "header": header,
-        "decimal": decimal,
-        "unknown": unknown,
-        "layer": layer,
-        "wall_property": wall_property,
-        "wall_tiles": wall_tiles,
-        "cost_property": cost_property,
-        "layer_costs": layer_costs,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
+    options = (option for kind in FORMATS.values() for option in kind.options)
+    given = {name: arguments[name] for name in options if arguments[name] is not None}
     try:
         grid = _read(source, format, given)
     except InputError as error:
         if root is None:
             raise
         # Whoever sent the files knows them by their bare names only.
-        raise InputError(str(error).replace(f"{source.root}{os.sep}", "")) from error
+        raise error.hiding(f"{source.root}{os.sep}") from None
     return _for_robot(grid, radius, clearance)
 
 
@@ -180,7 +167,7 @@ def is_builtin(file: FilePath) -> bool:
 
 def _read(source: Source, name: str | None, options: dict[str, Any]) -> Grid:
     if is_builtin(source.path):
-        kind = _Format("a built-in map", _read_builtin)
+        kind = _Format("a built-in map", "grid_reader:_read_builtin")
     elif not source.path.suffix and not os.path.lexists(source.path):
         raise source.error(f"no such file. The built-in maps are {', '.join(BUILTIN_MAPS)}.")
     elif name is None:
@@ -189,9 +176,15 @@ def _read(source: Source, name: str | None, options: dict[str, Any]) -> Grid:
         kind = FORMATS[one_of("format", name, FORMATS)]
     for option in options:
         if option not in kind.options:
-            takers = " or ".join(f.title for f in FORMATS.values() if option in f.options)
-            raise source.error(f"this is {kind.title}, and {option}= is only for {takers}.")
-    return kind.read(source, **options)
+            raise source.error(
+                "this is {title}, and {option} is only for {takers}.",
+                code="option_does_not_apply",
+                title=kind.title,
+                option=Option(option),
+                takers=" or ".join(f.title for f in FORMATS.values() if option in f.options),
+            )
+    grid: Grid = resolve_name(f"{__package__}.{kind.reader}")(source, **options)
+    return grid
 
 
 def _read_builtin(source: Source) -> Grid:
@@ -211,9 +204,16 @@ def _format_of(source: Source, is_matrix: bool) -> str:
     if is_saved(source.path):
         return "saved"
     if source.suffix == ".json":
-        return "tiled" if '"tilesets"' in _json_text(source) else "scene"
-    if source.suffix == ".xml":
-        return "tiled"
+        from vereda.formats.scene import json_text
+
+        return "tiled" if '"tilesets"' in json_text(source) else "scene"
+    return "tiled" if source.suffix == ".xml" else _format_of_text(source, is_matrix)
+
+
+def _format_of_text(source: Source, is_matrix: bool) -> str:
+    from vereda.formats import labyrinth
+    from vereda.formats.grids import esri, movingai, text_map
+
     if movingai.is_movingai(source):
         return "movingai"
     if esri.is_esri(source):

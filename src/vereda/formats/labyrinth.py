@@ -107,8 +107,11 @@ def write_labyrinth(grid: Grid, file: FilePath, *, lossy: bool = False) -> None:
     """Save `grid` as a labyrinth. One that the format cannot hold is refused unless `lossy`."""
     if not lossy and (losses := labyrinth_losses(grid)):
         raise InputError(
-            f"A labyrinth file cannot hold {', '.join(losses)}. "
-            "Pass lossy=True to write it all the same, or use grid.save to keep everything."
+            "A labyrinth file cannot hold {losses}. "
+            "Pass {lossy:option} to write it all the same, or use grid.save to keep everything.",
+            code="would_lose",
+            losses=", ".join(losses),
+            lossy=True,
         )
     with write_atomically(file) as stream:
         stream.write(labyrinth_text(grid).encode())

@@ -83,9 +83,11 @@ class Scenario:
             if found := self._source.find(name) or self._source.find(f"{name}.gz"):
                 return found.path
         raise self._source.error(
-            f"the map {excerpt(query.map_name, 200)} is missing. "
-            "Put it beside this file, or name it with map_file= (--map).",
+            "the map {name} is missing. "
+            "Put it beside this file, or name it with {map_file:option}.",
             query.line,
+            code="map_missing",
+            name=excerpt(query.map_name, 200),
         )
 
     def _scaled(self, grid: Grid, query: ScenarioQuery) -> Grid:

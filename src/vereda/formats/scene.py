@@ -15,7 +15,8 @@ from vereda.core.catalogue import CATALOGUE
 from vereda.core.checks import number, one_of, whole_number
 from vereda.core.errors import InputError
 from vereda.core.points import XY
-from vereda.formats.reading.files import MEGABYTE
+from vereda.formats.grids.source import Source
+from vereda.formats.reading.files import MEGABYTE, read_text
 from vereda.grid.grid import Grid
 from vereda.grid.map.frame import WorldFrame
 from vereda.grid.search.distances import HEURISTICS
@@ -64,6 +65,14 @@ def is_scene(text: str) -> bool:
     return re.search(rf'"format"\s*:\s*"{FORMAT}"', text) is not None
 
 
+def json_text(source: Source) -> str:
+    return read_text(source.path, min(MAX_SCENE_BYTES, source.max_bytes))
+
+
+def read_scene(source: Source) -> Scene:
+    return parse_scene(json_text(source), str(source.path))
+
+
 def parse_scene(text: str, source: str = "The scene") -> Scene:
     try:
         fields = json.loads(text, parse_float=_whole_if_it_can_be)
@@ -73,7 +82,8 @@ def parse_scene(text: str, source: str = "The scene") -> Scene:
         _check_version(fields)
         return scene_from_fields(fields, _costs(fields.get("costs")))
     except (InputError, OverflowError) as error:
-        raise InputError(f"{source}: {error}") from error
+        # As plain text: what it names are the file's fields, and not a front's options.
+        raise InputError(str(error)).at(source) from error
 
 
 def scene_from_fields(fields: Mapping[str, Any], costs: NDArray[Any]) -> Scene:

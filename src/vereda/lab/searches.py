@@ -40,7 +40,7 @@ def _run(grid: Grid, choice: SearchChoice) -> Message:
             trace=True,
         )
     except InputError as error:
-        return {"refusal": _without_keyword_advice(str(error))}
+        return {"refusal": _without_keyword_advice(error)}
     run = {
         "result": summary(result),
         "path": flat_cells(grid, result.path),
@@ -51,10 +51,10 @@ def _run(grid: Grid, choice: SearchChoice) -> Message:
     return run
 
 
-def _without_keyword_advice(message: str) -> str:
+def _without_keyword_advice(error: InputError) -> str:
     """A refusal gives its reason first. What to pass instead means nothing beside a menu."""
-    reason, *advice = re.split(r"(?<=\.) ", message)
-    return " ".join([reason, *(each for each in advice if not re.search(r"\w=", each))])
+    reason, *advice = re.split(r"(?<=\.) ", error.worded(lambda option: f"\0{option}"))
+    return " ".join([reason.replace("\0", ""), *(each for each in advice if "\0" not in each)])
 
 
 def _overestimates(grid: Grid, heuristic: str) -> Message:

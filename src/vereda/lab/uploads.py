@@ -1,5 +1,6 @@
 """Opening the files that the user picked. They are all that a map can refer to."""
 
+import math
 import tempfile
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -7,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from vereda.core.checks import one_of
-from vereda.core.errors import InputError
-from vereda.formats.grid_reader import read_grid
-from vereda.formats.grids import image
-from vereda.formats.reading.files import MEGABYTE, read_text
-from vereda.formats.scene import MAX_SCENE_BYTES, Scene, is_scene, parse_scene
+from vereda.core.errors import InputError, Option
+from vereda.formats.grid_reader import FORMATS, read_grid
+from vereda.formats.grids.source import Source
+from vereda.formats.reading.files import MEGABYTE
+from vereda.formats.reading.numerals import lone_number
+from vereda.formats.scene import Scene, is_scene, json_text, parse_scene
 from vereda.lab.limits import MAX_SIDE, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from vereda.lab.scenes import to_page
 from vereda.lab.wire import Message, field
 
-_COMPANIONS = (*image.SUFFIXES.split(), ".tsx", ".tsj", ".tx", ".tj", ".scen")
+_COMPANIONS = (FORMATS["image"].suffixes + " .tsx .tsj .tx .tj .tiled-project .scen").split()
 _TABLE_OPTIONS = ("sheet", "header", "decimal", "missing")
 _OPTIONS = ("wall", "values", "layer", "wall_property", "format", *_TABLE_OPTIONS)
 
@@ -29,10 +31,16 @@ def open_uploads(message: Message) -> Message:
     try:
         scene = _read(files, name, options)
     except InputError as error:
-        wanted = [option for option in _OPTIONS if f"{option}=" in str(error)]
-        if not wanted:
+        named: set[str] = set()
+
+        def noted(option: Option) -> str:
+            named.add(option.name)
+            return str(option)
+
+        question = error.worded(noted)
+        if not (wanted := [option for option in _OPTIONS if option in named]):
             raise
-        return {"question": str(error), "options": wanted}
+        return {"question": question, "options": wanted}
     return {**to_page(scene), "name": name}
 
 
@@ -70,14 +78,11 @@ def _files(uploads: list[object]) -> dict[str, bytes]:
 def _options(typed: Message) -> dict[str, Any]:
     options = {one_of("option", name, _OPTIONS): field(typed, name, str).strip() for name in typed}
     if "wall" in options:
-        try:
-            options["wall"] = float(options["wall"].replace(",", "."))
-        except ValueError:
+        options["wall"] = lone_number(wall := options["wall"])
+        if math.isnan(options["wall"]) and wall.lower() != "nan":
             raise InputError(
-                "The wall's value {wall!r} must be a number.",
-                code="wall_not_a_number",
-                wall=options["wall"],
-            ) from None
+                "The wall's value {wall!r} must be a number.", code="wall_not_a_number", wall=wall
+            )
     return options
 
 
@@ -115,6 +120,6 @@ def _read(files: dict[str, bytes], name: str, options: dict[str, Any]) -> Scene:
         path = Path(folder, name)
         grid = read_grid(path, root=folder, max_side=MAX_SIDE, max_cells=MAX_SIDE**2, **options)
         # `read_grid` returns the grid alone, and a scene also holds the searches to show.
-        if ".json" in name.lower() and is_scene(text := read_text(path, MAX_SCENE_BYTES)):
+        if ".json" in name.lower() and is_scene(text := json_text(Source(path))):
             return parse_scene(text, name)
         return Scene(grid)

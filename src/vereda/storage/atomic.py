@@ -1,7 +1,6 @@
 """Replacing a file all at once, so that a crash or a full disk leaves the old one whole."""
 
 import os
-import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -49,7 +48,7 @@ def cannot_write(file: FilePath, cause: str) -> InputError:
 
 
 def _replace(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".{secrets.token_hex(6)}.vereda-part")
+    draft = target.with_name(f".{os.urandom(6).hex()}.vereda-part")
     try:
         with draft.open("xb") as stream:
             if target.exists():

@@ -11,6 +11,7 @@ from vereda.cli.console import print_json, say
 from vereda.cli.groups import Without, option
 from vereda.cli.maps import RoadFlags, open_map
 from vereda.cli.options import Json, Plot, out_option
+from vereda.cli.typed import parse_lat_lon
 from vereda.core.checks import number
 from vereda.core.errors import InputError
 
@@ -31,7 +32,6 @@ def command(
 ) -> None:
     """Find everywhere that can be reached by road within a time or a distance."""
     from vereda.formats.geo.geojson_writer import feature_collection
-    from vereda.formats.geo.places import parse_lat_lon
     from vereda.formats.saved import is_saved
 
     if bool(minutes) == bool(metres):

@@ -16,6 +16,7 @@ from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.table_options import PointsFlags, renamed
 from vereda.core.errors import InputError
+from vereda.formats.reading.files import WORKBOOKS, suffix_of
 
 if TYPE_CHECKING:
     from vereda.formats.geo.places import Places
@@ -48,14 +49,13 @@ def command(
 ) -> None:
     """Find the cost from each point to each other, as CSV with a row for each start."""
     from vereda.batch.cluster import connect
-    from vereda.formats.reading.workbook import is_workbook
     from vereda.maps.matrix import check_matrix_size
 
     if scheduler and workers is not None:
         raise InputError(
             "Give --workers for threads here, or --scheduler for a cluster, not both.", code="clash"
         )
-    if out and is_workbook(out):
+    if out and suffix_of(out) in WORKBOOKS:
         raise InputError(
             "The costs are written as CSV. Give {out} a name that ends in .csv.",
             code="not_csv",

@@ -11,12 +11,17 @@ from vereda.cli.groups import option
 from vereda.cli.maps import GraphFlags, RoadFlags, kind_of, open_map
 from vereda.cli.options import Json, Plot, SearchFlags, out_option
 from vereda.cli.summary import abridged, conclude
+from vereda.cli.typed import parse_lat_lon
 from vereda.core.errors import InputError
 
 if TYPE_CHECKING:
     from vereda import Roads, Route
 
 _MOST_NAMES = 24
+_CUT_OFF = {
+    "start": "No road leads from the start to the main network.",
+    "goal": "No road leads from the main network to the goal.",
+}
 
 
 def command(
@@ -76,7 +81,6 @@ def _ends_of_town(file: str) -> list[str]:
 def _best_route(
     roads: "Roads", starts: list[str], goals: list[str], keywords: dict[str, Any]
 ) -> "Route":
-    from vereda.formats.geo.places import parse_lat_lon
 
     pairs = itertools.product(
         [parse_lat_lon(text, "--from") for text in starts],
@@ -94,5 +98,6 @@ def _describe_route(route: "Route") -> dict[str, str]:
         details["Distance"] = report.format_metres(route.distance)
         details["Duration"] = report.format_duration(route.duration)
         details["Along"] = abridged(route.streets, _MOST_NAMES)
+    details["Cut off"] = " ".join(_CUT_OFF[end] for end in route.cut_off)
     details["Map"] = route.attribution
     return {label: text for label, text in details.items() if text}

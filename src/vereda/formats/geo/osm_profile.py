@@ -16,11 +16,13 @@ def read_profile(source: FilePath) -> Profile:
         return Profile.named(source.lower())
     if not isinstance(source, str | os.PathLike) or not Path(source).exists():
         raise InputError(
-            f"profile={source!r} is unknown. Choose from {', '.join(BUILTIN_PROFILES)}, "
-            "or name a profile's TOML file."
+            "{profile:option} is unknown. Choose from {choices}, or name a profile's TOML file.",
+            code="unknown_choice",
+            profile=os.fspath(source) if isinstance(source, os.PathLike) else source,
+            choices=", ".join(BUILTIN_PROFILES),
         )
     text = read_text(source, MEGABYTE)
     try:
         return Profile.from_settings(tomllib.loads(text))
     except (ValueError, OverflowError, RecursionError) as error:
-        raise InputError(f"{source}: {error}") from error
+        raise InputError(str(error)).at(source) from error

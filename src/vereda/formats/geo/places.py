@@ -1,6 +1,5 @@
-"""Places as people type them, or list them in a spreadsheet."""
+"""Places as people list them in a spreadsheet."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -20,9 +19,6 @@ _DEGREES = {
 _CELL = {"row": ["row", "y"], "column": ["column", "col", "x"]}
 _NODE = {"node": ["node", "id", "osmid", "name"]}
 
-# The comma comes last, because it may also be the decimal mark.
-_SEPARATORS = (r"\s*;\s*", r"\s*,\s+", r"\s+,\s*", r"\s+", ",")
-
 
 class Places(NamedTuple):
     """The rows of a file of places: each one's label, and where it is."""
@@ -30,17 +26,6 @@ class Places(NamedTuple):
     names: list[str]
     places: list[Any]
     dialect: Dialect
-
-
-def parse_lat_lon(text: str, option: str) -> LatLon:
-    for separator in _SEPARATORS:
-        parts = re.split(separator, " ".join(text.strip(" ()[]").split()))
-        values = [
-            list(readings(part.removesuffix("°"), thousands=False).values()) for part in parts
-        ]
-        if len(values) == 2 and all(values):
-            return LatLon(values[0][0], values[1][0])
-    raise InputError(f"{option} {text!r} must be LAT,LON in degrees, such as -30.03,-51.22.")
 
 
 def read_points(

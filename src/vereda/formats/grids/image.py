@@ -14,8 +14,6 @@ from vereda.formats.grids.source import Source
 from vereda.formats.grids.tiff import Tiff
 from vereda.grid.grid import Grid
 
-SUFFIXES = ".png .bmp .gif .jpg .jpeg .tif .tiff .webp .pbm .pgm .ppm .pnm"
-
 # Pillow would otherwise try every decoder that it has, and some of them run other programs.
 _DECODERS = ("PNG", "BMP", "GIF", "JPEG", "TIFF", "WEBP", "PPM")
 _DAMAGED = (

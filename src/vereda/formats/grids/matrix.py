@@ -15,10 +15,11 @@ from vereda.formats.grids.source import Source, excerpt
 from vereda.formats.grids.text_map import drawn_rows
 from vereda.formats.grids.values import grid_from_numbers
 from vereda.formats.reading.block import Block
+from vereda.formats.reading.files import WORKBOOKS
 from vereda.formats.reading.numerals import MISSING, readings
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
 from vereda.formats.reading.table import places
-from vereda.formats.reading.workbook import is_workbook, workbook_sheet
+from vereda.formats.reading.workbook import workbook_sheet
 from vereda.grid.grid import Grid
 
 _SYMBOLS = {"#": math.inf, ".": 1.0, "true": 1.0, "false": 0.0, "nan": math.nan}
@@ -46,7 +47,7 @@ def read_matrix(
 
 
 def _sheet(source: Source, hints: Hints) -> Sheet:
-    if is_workbook(source.path):
+    if source.suffix in WORKBOOKS:
         return workbook_sheet(source.path, source.max_bytes, hints, _has_terrain)
     sheet = text_sheet(str(source.path), source.text, hints)
     if source.is_spreadsheet or not source.lines[-1].text.strip().isdigit():

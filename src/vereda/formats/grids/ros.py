@@ -13,6 +13,7 @@ from vereda.core.points import XY
 from vereda.formats.grids.image import OPAQUE, read_pixels
 from vereda.formats.grids.source import Source
 from vereda.formats.reading.files import MEGABYTE, read_text
+from vereda.formats.reading.numerals import lone_number
 from vereda.grid.grid import Grid
 from vereda.grid.map.frame import WorldFrame
 
@@ -154,11 +155,7 @@ class _Settings:
         return _value(first)
 
     def _as_number(self, name: str, value: object) -> float:
-        try:
-            number = float(value.replace(",", ".")) if isinstance(value, str) else math.nan
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
+        if not math.isfinite(number := lone_number(value)):
             raise self._source.error(f"{name}: {reprlib.repr(value)} must be a number.")
         return number
 

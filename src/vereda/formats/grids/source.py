@@ -8,8 +8,14 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from vereda.core.errors import InputError
-from vereda.formats.reading.files import MAX_FILE_BYTES, MEGABYTE, read_bytes, read_text
-from vereda.formats.reading.sheet import CODE_FENCE
+from vereda.formats.reading.files import (
+    CODE_FENCE,
+    MAX_FILE_BYTES,
+    MEGABYTE,
+    read_bytes,
+    read_text,
+    suffix_of,
+)
 from vereda.grid.map.arrays import check_size
 from vereda.grid.map.rules import RuleKeywords
 
@@ -48,7 +54,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.path)
 
     @property
     def is_spreadsheet(self) -> bool:

@@ -31,8 +31,11 @@ def read_text_map(source: Source) -> Grid:
     try:
         return Grid.from_text("\n".join(lines), **source.rules)
     except InputError as error:
-        joint = "," if str(error).startswith("line ") else ":"
-        raise InputError(f"{source.path}{joint} {error}") from None
+        if not str(error).startswith("line "):
+            raise source.error(error) from None
+        raise InputError(
+            "{file}, {cause}", code=error.code, file=source.path, cause=error
+        ) from None
 
 
 def drawn_rows(source: Source) -> list[Line]:

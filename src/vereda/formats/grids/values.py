@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vereda.core.checks import one_of
-from vereda.core.errors import InputError
+from vereda.core.checks import must_be, one_of
+from vereda.core.errors import InputError, Option
 from vereda.formats.grids.source import Source
 from vereda.grid.grid import Grid
 
@@ -41,13 +41,11 @@ def grid_from_numbers(
     if not is_valid.all():
         if wall is None and values is None and (cells >= 0).all():
             raise source.error(_ambiguity(cells))
-        stray = cells.flat[np.argmin(is_valid)]
-        remedy = (
-            f"If it marks a wall, say wall={stray:g} (--wall {stray:g})."
-            if wall is None
-            else f"Only {wall:g} marks a wall."
+        cause = "is no cost, which must be above 0. "
+        cause += (
+            "If it marks a wall, say {mark}." if wall is None else "Only {wall:g} marks a wall."
         )
-        _require(source, cells, is_valid, lines, f"is no cost, which must be above 0. {remedy}")
+        _require(source, cells, is_valid, lines, cause, wall=wall)
     return Grid.from_costs(np.where(is_wall, np.inf, cells), **source.rules)
 
 
@@ -55,23 +53,34 @@ def _check_options(values: str | None, wall: float | None) -> None:
     if values is not None:
         one_of("values", values, VALUES)
     if wall is not None and not isinstance(wall, Real):
-        raise InputError(f"wall={wall!r} must be the number that marks a wall.")
+        raise must_be("wall", wall, "the number that marks a wall", "bad_wall")
     if wall is not None and values == "walls":
-        raise InputError('values="walls" makes every number but 0 a wall. Leave out wall=.')
-
-
-def _ambiguity(cells: NDArray[Any]) -> str:
-    largest = cells.max()
-    if ((cells == 0) | (cells == largest)).all():
-        return (
-            f"it holds only 0 and {largest:g}, so it could be walls or costs. Say which number "
-            f"is a wall: wall={largest:g} (--wall {largest:g}) or wall=0 (--wall 0)."
+        raise InputError(
+            "{values:option} makes every number but 0 a wall. Leave out {wall:option}.",
+            code="clash",
+            values=values,
         )
-    return (
-        "it holds zeros, so it could be walls or costs. If 0 is a wall and the rest are costs, "
-        'say wall=0 (--wall 0). If 0 is open and the rest are walls, say values="walls" '
-        "(--values walls)."
+
+
+def _ambiguity(cells: NDArray[Any]) -> InputError:
+    largest = cells.max()
+    return InputError(
+        "it holds only 0 and {other.value}, so it could be walls or costs. "
+        "Say which number is a wall: {other} or {wall:option}."
+        if ((cells == 0) | (cells == largest)).all()
+        else "it holds zeros, so it could be walls or costs. If 0 is a wall and the rest are "
+        "costs, say {wall:option}. If 0 is open and the rest are walls, say {values:option}.",
+        code="walls_or_costs",
+        wall=0,
+        other=_as_wall(largest),
+        values="walls",
     )
+
+
+def _as_wall(cell: Any) -> Option:
+    """With all its digits, or the option would not match the cell."""
+    value = float(cell)
+    return Option("wall", int(value) if value.is_integer() and abs(value) < 1e15 else value)
 
 
 def _require(
@@ -80,8 +89,15 @@ def _require(
     is_valid: NDArray[np.bool_],
     lines: Sequence[int] | None,
     cause: str,
+    **values: Any,
 ) -> None:
     if not is_valid.all():
         row, col = divmod(int(np.argmin(is_valid)), cells.shape[1])
-        line = lines[row] if lines else None
-        raise source.error(f"{cells[row, col]:g} in cell ({row}, {col}) {cause}", line)
+        raise source.error(
+            "{mark.value:g} in cell {cell} " + cause,
+            lines[row] if lines else None,
+            code="bad_cell",
+            cell=(row, col),
+            mark=_as_wall(cells[row, col]),
+            **values,
+        )

@@ -3,17 +3,31 @@
 import gzip
 import io
 import math
+import os
 import zlib
 from pathlib import Path
 
+from vereda.core.checks import must_be
 from vereda.core.errors import InputError
 from vereda.storage.atomic import FilePath
 from vereda.storage.guard import note_input
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = 1024 * MEGABYTE
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+CODE_FENCE = "```"  # comes along with text that is copied from a README
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the strictest first
+
+
+def suffix_of(file: FilePath) -> str:
+    """In lower case, and from before any `.gz`."""
+    return Path(Path(file).name.lower().removesuffix(".gz")).suffix
+
+
+def require_name(file: object, wanted: str) -> None:
+    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
+        raise must_be("file", file, f"the name of {wanted}", "not_a_name")
 
 
 def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -43,10 +57,13 @@ def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(file: FilePath, limit: int = MAX_FILE_BYTES) -> str:
     """The file as text, in any encoding that Excel or Notepad saves."""
+    content = read_bytes(file, limit)
+    if content.isascii() and b"\0" not in content:  # most maps, which then start sooner
+        return content.decode()
     from charset_normalizer import from_bytes
 
     # Maps and short tables look nothing like prose, so no reading is ruled out as unlikely.
-    matches = from_bytes(read_bytes(file, limit), cp_isolation=_ENCODINGS, threshold=math.inf)
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
     best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if best is None or "\0" in (text := str(best)):
         raise InputError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

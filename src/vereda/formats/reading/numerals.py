@@ -1,5 +1,6 @@
 """Numbers as spreadsheets write them in different countries."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -83,3 +84,11 @@ def readings(text: str, *, thousands: bool = True) -> dict[str, float]:
             if (digits or fraction) and (thousands or digits == whole):
                 values[mark] = float(f"{sign}{digits}.{fraction}{exponent}")
     return values
+
+
+def lone_number(text: object) -> float:
+    """A setting's value, in which either mark is for decimals. NaN if it is no number."""
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        return math.nan

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from vereda.core.checks import one_of
+from vereda.core.checks import must_be, one_of
 from vereda.core.errors import InputError
+from vereda.formats.reading.files import CODE_FENCE
 from vereda.formats.reading.numerals import Numbers, readings
-
-CODE_FENCE = "```"  # comes along with text that is copied from a README
 
 _SEPARATORS = (",", ";", "\t", "|", " ")
 _LINE = re.compile(r"[^\r\n]*+(?:\r{0,2}\n|\r)|[^\r\n]+")
@@ -30,7 +29,7 @@ class Hints:
         if self.header is not None:
             one_of("header", self.header, ("none", "row", "column", "both"))
         if self.decimal not in (None, ".", ","):
-            raise InputError("{decimal:option} must be '.' or ','.", decimal=self.decimal)
+            raise must_be("decimal", self.decimal, "'.' or ','", "unknown_choice")
 
 
 class Row(NamedTuple):
@@ -95,7 +94,9 @@ def text_sheet(
 ) -> Sheet:
     """`text` cut at the first separator that `fits`, or else at the one that its rows show."""
     if hints.sheet is not None:
-        raise InputError("{file} is not a workbook. Leave out {sheet:option}.", file=name)
+        raise InputError(
+            "{file} is not a workbook. Leave out {sheet:option}.", code="no_sheets", file=name
+        )
     sheets = {
         separator: Sheet(name, separator, hints, partial(_rows, name, text, separator))
         for separator in _SEPARATORS

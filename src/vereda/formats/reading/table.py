@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from vereda.core.errors import InputError, Option
-from vereda.formats.reading.files import MEGABYTE, read_text
+from vereda.formats.reading.files import MEGABYTE, WORKBOOKS, read_text, suffix_of
 from vereda.formats.reading.sheet import Hints, Row, Sheet, text_sheet
-from vereda.formats.reading.workbook import is_workbook, workbook_sheet
+from vereda.formats.reading.workbook import workbook_sheet
 from vereda.storage.atomic import FilePath
 
 Titles = Mapping[str, Sequence[str]]
@@ -64,7 +64,7 @@ def read_table(file: FilePath, hints: Hints, required: Titles, optional: Titles)
 
 def open_sheet(file: FilePath, hints: Hints, required: Titles) -> Sheet:
     """The header shows which separator, or which sheet of a workbook, is meant."""
-    if is_workbook(file):
+    if suffix_of(file) in WORKBOOKS:
         return workbook_sheet(file, MAX_TABLE_BYTES, hints, lambda s: find_header(s, required))
     text = read_text(file, MAX_TABLE_BYTES)
     return text_sheet(str(file), text, hints, lambda sheet: find_header(sheet, required))

@@ -11,12 +11,7 @@ from vereda.formats.reading.numerals import Stored
 from vereda.formats.reading.sheet import Hints, Row, Sheet
 from vereda.storage.atomic import FilePath
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_CELLS = 20_000_000
-
-
-def is_workbook(file: FilePath) -> bool:
-    return str(file).lower().removesuffix(".gz").endswith(SUFFIXES)
 
 
 def workbook_sheet(

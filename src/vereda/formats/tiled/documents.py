@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from vereda.formats.grids.source import Source
 from vereda.formats.reading.files import MEGABYTE, read_text
+from vereda.storage.guard import note_input
 
 MAX_TILED_BYTES = 128 * MEGABYTE
 
@@ -33,15 +34,26 @@ _LISTS = {
 
 def load(source: Source) -> Any:
     text = read_text(source.path, min(MAX_TILED_BYTES, source.max_bytes)).lstrip()
+    images: set[str] = set()
+
+    def noted(node: Node, key: str = "image") -> Node:
+        if isinstance(image := node.get(key), str):
+            images.add(image)
+        return node
+
     try:
-        document = ElementTree.fromstring(text) if text.startswith("<") else json.loads(text)
+        is_xml = text.startswith("<")
+        document = ElementTree.fromstring(text) if is_xml else json.loads(text, object_hook=noted)
     except (ElementTree.ParseError, ValueError) as error:
         raise source.error(f"this is not Tiled's XML or JSON ({error}).") from error
-    if not isinstance(document, Element):
-        return document
-    for element in document.iter():
+    for element in document.iter() if is_xml else ():
         element.tag = element.tag.rpartition("}")[2]  # Tiled's Java library writes a namespace
-    return _node(document)
+        if element.tag == "image":
+            noted(element.attrib, "source")
+    # The art is never read, but it is part of the map, and no output may replace it.
+    for art in filter(None, map(source.find, images if source.root is None else ())):
+        note_input(art.path)
+    return _node(document) if is_xml else document
 
 
 def pair(node: Node, x: str, y: str) -> tuple[float, float]:

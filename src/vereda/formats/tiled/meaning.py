@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vereda.core.checks import number, whole_number
 from vereda.formats.grids.source import Source, excerpt
+from vereda.formats.reading.numerals import lone_number
 from vereda.formats.tiled.layers import Layer
 from vereda.formats.tiled.traits import Trait, Traits
 
@@ -113,11 +114,7 @@ class Meaning:
         return None
 
     def _cost(self, name: str, value: object) -> float:
-        try:
-            cost = float(str(value).replace(",", "."))
-        except ValueError:
-            cost = math.nan
-        if not cost > 0:
+        if not (cost := lone_number(value)) > 0:
             raise self._source.error(f"{name} is {excerpt(str(value))}, but a cost is above 0.")
         return cost
 
