@@ -131,7 +131,7 @@ def test_a_text_map_is_read_without_the_other_formats(tmp_path):
         ("0,1\n2,0\n", "", "say --wall 0. If 0 is open and the rest are walls, say --values"),
         ("1,-1234567\n2,1\n", "", "say --wall -1234567."),
         ("0,1\n0,0\n", "--wall 1 --values walls", "Leave out --wall."),
-        ("S.\n.G\n", "--wall 1", "and --wall is only for"),
+        ("S.\n.G\n", "--layer a", "and --layer is only for"),
         ("S.\n.G\n", "--moves 5", "--moves 5 must be"),
         ("1,2\n2,wall=2\n", "", "'wall=2'"),
     ],

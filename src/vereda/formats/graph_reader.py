@@ -1,6 +1,7 @@
 """`read_graph`, which picks a reader by the file's name."""
 
-from typing import TYPE_CHECKING, Any, Never
+from importlib import import_module
+from typing import TYPE_CHECKING, Never
 
 from vereda.core.checks import must_be, one_of, require_known
 from vereda.core.errors import InputError, Option
@@ -9,7 +10,6 @@ from vereda.formats.saved import is_saved, open_saved
 from vereda.storage.atomic import FilePath
 
 if TYPE_CHECKING:
-    from vereda.graph.edges import Edges
     from vereda.graph.graph import Graph
 
 _FORMATS = {
@@ -25,12 +25,12 @@ _FORMATS = {
 }
 _OF_NODES = ("source", "target", "letter_case", "spelling", "missing")
 _OF_TABLES = ("sheet", "header", "decimal")
-_OPTIONS = {
-    "table": ("coordinates", "weight", "directed", *_OF_NODES, *_OF_TABLES),
-    "dimacs": ("coordinates", "directed", "coordinate_system"),
-    "graphml": ("weight", "directed"),
-    "geojson": ("weight", "directed", "coordinate_system"),
-    "saved": (),
+# Each kind's module in `graphs`, and the options that its `read_edges` takes.
+_READERS = {
+    "table": ("edge_list", ("coordinates", "weight", "directed", *_OF_NODES, *_OF_TABLES)),
+    "dimacs": ("dimacs", ("coordinates", "coordinate_system")),
+    "graphml": ("graphml", ("weight",)),
+    "geojson": ("geojson_lines", ("weight", "coordinate_system")),
 }
 
 
@@ -81,8 +81,10 @@ def read_graph(
             f"Cannot tell the format of {file} from its name. A graph's file ends in one of "
             f"{', '.join(_FORMATS)}, with or without .gz. For OpenStreetMap, use read_roads."
         )
+    module, options = _READERS.get(kind, ("", ()))
+    allowed = () if kind == "saved" else (*options, "directed")
     for option, value in given.items():
-        if value != ("auto" if option == "weight" else None) and option not in _OPTIONS[kind]:
+        if value != ("auto" if option == "weight" else None) and option not in allowed:
             raise InputError(
                 "{option} does not apply to {file}. Leave it out.",
                 code="option_does_not_apply",
@@ -99,7 +101,8 @@ def read_graph(
         if not isinstance(space := open_saved(file), Graph):
             raise InputError(f"{file} holds a {type(space).__name__}. Open it with open_saved.")
         return space
-    edges = _read_edges(kind, file, given)
+    reader = import_module(f"vereda.formats.graphs.{module}")
+    edges = reader.read_edges(file, **{option: given[option] for option in options})
     if directed and edges.two_way is True:
         raise InputError(
             "The edges of {file} have no direction. Leave out {directed:option}.",
@@ -113,17 +116,3 @@ def read_graph(
 def is_graph_file(file: FilePath) -> bool:
     """Whether the name of `file` is one that `read_graph` knows, saved files aside."""
     return suffix_of(file) in _FORMATS
-
-
-def _read_edges(kind: str, file: FilePath, given: dict[str, Any]) -> "Edges":
-    from vereda.formats.graphs import dimacs, edge_list, geojson_lines, graphml
-
-    match kind:
-        case "table":
-            return edge_list.read_edges(file, **{name: given[name] for name in _OPTIONS[kind]})
-        case "dimacs":
-            return dimacs.read_edges(file, given["coordinates"], given["coordinate_system"])
-        case "graphml":
-            return graphml.read_edges(file, given["weight"])
-        case _:
-            return geojson_lines.read_edges(file, given["weight"], given["coordinate_system"])

@@ -180,8 +180,6 @@ def _costs(rows: object) -> NDArray[np.float64]:
 
 def _rules(value: object) -> dict[str, Any]:
     rules = _object('"rules"', value, _RULES)
-    if "moves" in rules:
-        whole_number("moves", rules["moves"])
     if "step_costs" in rules:
         rules["step_costs"] = _numbers("step_costs", rules["step_costs"], 3)
     return rules
@@ -215,7 +213,5 @@ def _frame(value: object, rows: int) -> WorldFrame | None:
         return None
     frame = _object('"frame"', value, ("resolution", "origin", "yaw"))
     resolution = number("resolution", frame.get("resolution"))
-    if resolution == 0:
-        raise InputError("resolution=0 must be the side of a cell in metres, above 0.")
     origin = XY(*_numbers("origin", frame.get("origin"), 2))
     return WorldFrame(resolution, origin, _finite("yaw", frame.get("yaw", 0.0)), rows)

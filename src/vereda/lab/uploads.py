@@ -17,6 +17,7 @@ from vereda.formats.scene import Scene, is_scene, json_text, parse_scene
 from vereda.lab.limits import MAX_SIDE, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from vereda.lab.scenes import to_page
 from vereda.lab.wire import Message, field
+from vereda.storage.atomic import cause_of
 
 _COMPANIONS = (FORMATS["image"].suffixes + " .tsx .tsj .tx .tj .tiled-project .scen").split()
 _TABLE_OPTIONS = ("sheet", "header", "decimal", "missing")
@@ -110,12 +111,11 @@ def _read(files: dict[str, bytes], name: str, options: dict[str, Any]) -> Scene:
             try:
                 Path(folder, each).write_bytes(content)
             except (OSError, ValueError) as error:
-                cause = getattr(error, "strerror", None) or error
                 raise InputError(
                     "Cannot take in the file {name!r}: {cause}.",
                     code="cannot_upload",
                     name=each,
-                    cause=str(cause),
+                    cause=cause_of(error),
                 ) from error
         path = Path(folder, name)
         grid = read_grid(path, root=folder, max_side=MAX_SIDE, max_cells=MAX_SIDE**2, **options)

@@ -24,7 +24,7 @@ def plan_write(file: FilePath) -> None:
         if given.is_file() or not given.exists():
             tempfile.TemporaryFile(dir=Path(os.path.realpath(file)).parent).close()
     except OSError as error:
-        raise cannot_write(file, error.strerror or str(error)) from error
+        raise cannot_write(file, cause_of(error)) from error
 
 
 @contextmanager
@@ -40,7 +40,17 @@ def write_atomically(file: FilePath) -> Iterator[BinaryIO]:
         else:
             yield from _replace(given.resolve())
     except OSError as error:
-        raise cannot_write(file, error.strerror or str(error)) from error
+        raise cannot_write(file, cause_of(error)) from error
+
+
+def cause_of(error: Exception) -> str:
+    """Without the number and the file's name that an OSError prints."""
+    return str(getattr(error, "strerror", None) or error)
+
+
+def cannot_read(file: FilePath, error: Exception) -> InputError:
+    cause = cause_of(error)
+    return InputError("Cannot read {file}: {cause}.", code="cannot_read", file=file, cause=cause)
 
 
 def cannot_write(file: FilePath, cause: str) -> InputError:

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
-from vereda.storage.atomic import FilePath, cannot_write, write_atomically
+from vereda.storage.atomic import FilePath, cannot_read, cannot_write, write_atomically
 from vereda.storage.guard import note_input
 
 Arrays = dict[str, NDArray[Any]]
@@ -76,12 +76,7 @@ def load(file: FilePath) -> tuple[str, dict[str, Any], Arrays]:
         with Path(file).open("rb") as stream:
             content, header_end = _read(file, stream)
     except OSError as error:
-        raise InputError(
-            "Cannot read {file}: {cause}.",
-            code="cannot_read",
-            file=file,
-            cause=error.strerror or str(error),
-        ) from error
+        raise cannot_read(file, error) from error
     try:
         header = json.loads(bytes(content[_PREFIX.size : header_end]))
         kind, meta = header["kind"], header["meta"]

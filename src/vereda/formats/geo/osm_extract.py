@@ -23,7 +23,7 @@ from vereda.roads.build.network import build_network
 from vereda.roads.build.profile import Profile
 from vereda.roads.build.tags import WAY_KEYS
 from vereda.roads.network import RoadNetwork
-from vereda.storage.atomic import FilePath
+from vereda.storage.atomic import FilePath, cause_of
 
 ATTRIBUTION = "© OpenStreetMap contributors, ODbL: https://www.openstreetmap.org/copyright"
 MAX_OSM_BYTES = 2048 * MEGABYTE
@@ -40,12 +40,10 @@ def read_network(file: FilePath, file_format: str, profile: Profile, optimize: s
             return build_network(source.read(profile), source.locate, optimize, ATTRIBUTION)
     except InputError as error:
         raise error.at(file) from None
-    except _UnreadableError as error:
-        raise InputError(f"Cannot read {file} as OpenStreetMap data: {error}.") from error
 
 
-class _UnreadableError(Exception):
-    pass
+def _unreadable(error: Exception) -> InputError:
+    return InputError(f"Cannot read it as OpenStreetMap data: {cause_of(error)}.")
 
 
 @contextmanager
@@ -68,7 +66,7 @@ def _opened(osmium: ModuleType, path: Path, file_format: str) -> Iterator["_Sour
         except InputError:
             raise
         except (OSError, EOFError, zlib.error, ExpatError, *_OSMIUM_ERRORS) as error:
-            raise _UnreadableError(getattr(error, "strerror", None) or error) from error
+            raise _unreadable(error) from error
         if header.has_multiple_object_versions:
             raise InputError(
                 "It holds several versions of each object. Take one moment's map from it with "
@@ -150,6 +148,6 @@ class _Source:
                 if item.visible:
                     yield item, dict(item.tags)
         except (*_OSMIUM_ERRORS, self._osmium.InvalidLocationError) as error:
-            raise _UnreadableError(error) from error
+            raise _unreadable(error) from error
         if count >= _REPORT_EVERY:
             report(task, count, count)

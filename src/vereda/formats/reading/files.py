@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vereda.core.checks import must_be
 from vereda.core.errors import InputError
-from vereda.storage.atomic import FilePath
+from vereda.storage.atomic import FilePath, cannot_read
 from vereda.storage.guard import note_input
 
 MEGABYTE = 1 << 20
@@ -50,8 +50,7 @@ def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
                 if content.tell() > limit:
                     raise too_large
     except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {file}: {cause}.") from error
+        raise cannot_read(file, error) from error
     return content.getvalue()
 
 

@@ -26,11 +26,11 @@ _FALSE = ("false", "no", "off", "none", "0", "0.0", "")
 class Choices(NamedTuple):
     """The caller's options, as `read_grid` describes them."""
 
-    layer: str | Iterable[str] | None
-    wall_property: str | None
-    wall_tiles: Iterable[int] | None
-    cost_property: str | None
-    layer_costs: Mapping[str, float] | None
+    layer: str | Iterable[str] | None = None
+    wall_property: str | None = None
+    wall_tiles: Iterable[int] | None = None
+    cost_property: str | None = None
+    layer_costs: Mapping[str, float] | None = None
 
     @property
     def names_walls(self) -> bool:

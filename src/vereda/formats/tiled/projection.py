@@ -133,7 +133,7 @@ class _Hexagonal(Projection):
         return np.array([foot + np.array([size[0], -self.cell_size[1]]) / 2 + NUDGE])
 
 
-_LAYOUTS = {
+_PROJECTIONS = {
     "orthogonal": Projection,
     "oblique": _Oblique,
     "isometric": _Isometric,
@@ -148,11 +148,11 @@ def projection_of(source: Source, node: Node, *, needs_pixels: bool) -> Projecti
             "the map is staggered isometric, whose tiles touch as on neither a square nor "
             "a hex grid. Only orthogonal, oblique, isometric and hexagonal maps are read."
         )
-    if orientation not in _LAYOUTS:
+    if orientation not in _PROJECTIONS:
         raise source.error("this is not an orthogonal, oblique, isometric or hexagonal Tiled map.")
     if needs_pixels and _cell_size(node) is None:
         raise source.error("its tilewidth and tileheight must be above 0.")
-    return _LAYOUTS[orientation](node)
+    return _PROJECTIONS[orientation](node)
 
 
 def _cell_size(node: Node) -> tuple[float, float] | None:

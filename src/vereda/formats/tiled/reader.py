@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,16 +37,10 @@ class _Stroke(NamedTuple):
     cells: NDArray[np.int32] | None = None
 
 
-def read_tiled(
-    source: Source,
-    layer: str | Iterable[str] | None = None,
-    wall_property: str | None = None,
-    wall_tiles: Iterable[int] | None = None,
-    cost_property: str | None = None,
-    layer_costs: Mapping[str, float] | None = None,
-) -> Grid:
-    choices = Choices(layer, wall_property, wall_tiles, cost_property, layer_costs)
-    needs_all_files = bool(wall_property or cost_property) or not choices.names_walls
+def read_tiled(source: Source, **options: Any) -> Grid:
+    choices = Choices(**options)
+    names_property = bool(choices.wall_property or choices.cost_property)
+    needs_all_files = names_property or not choices.names_walls
     with _faults_named(source):
         tiled_map = TileMap(source, needs_tilesets=needs_all_files)
         strokes = list(_cost_strokes(source, tiled_map, choices, needs_all_files))
