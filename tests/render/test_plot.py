@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from vereda import XY, EventKind, Grid, InputError, WorldFrame, plot, read_grid
 from vereda.render import palette, terminal
-from vereda.render.layout import Layout
+from vereda.render.grid_view import GridView
 from vereda.render.raster import MOST_FRAMES
 from vereda.render.shading import Mark, Shading, records
 
@@ -42,7 +42,7 @@ def test_png_shows_each_cell_in_its_place():
     image = pixels(plot(grid, result))
     rows, cols = np.nonzero((image == palette.WALL).all(axis=-1))
     # The maze's walls reach its top, left and right edges. Look near each cell's corner.
-    side = Layout(grid.shape, grid.rules, 1024).cell
+    side = GridView(grid.shape, grid.rules, 1024).cell
     top = rows[np.bincount(rows)[rows] > side / 2].min()
     left = cols[np.bincount(cols)[cols] > side / 2].min()
     corners = image[top + 2 :: side, left + 2 :: side][:9, :14]
@@ -81,7 +81,7 @@ def test_svg_has_the_path_and_keeps_a_title_as_text():
 @pytest.mark.parametrize("stagger", ["odd_rows", "even_rows", "odd_columns", "even_columns"])
 def test_hexes_touch_exactly_their_neighbours(stagger):
     grid = Grid.from_walls(np.zeros((5, 5)), stagger=stagger)
-    cells = Layout(grid.shape, grid.rules, 200).cell_of_pixels()
+    cells = GridView(grid.shape, grid.rules, 200).cell_of_pixels()
     centre = cells == 12
     around = [cells[np.roll(centre, step, axis)] for step in (1, -1) for axis in (0, 1)]
     touching = {divmod(cell, 5) for cell in np.concatenate(around).tolist()} - {(2, 2)}

@@ -24,7 +24,8 @@ from vereda.formats.geo import osm_extract
 from vereda.formats.geo.geojson_writer import write_geojson
 from vereda.formats.geo.gpx import write_gpx
 from vereda.formats.geo.osm_profile import read_profile
-from vereda.render.streets import plot_route
+from vereda.render import palette
+from vereda.render.plot import plot
 from vereda.roads import saving
 from vereda.roads.build import extract
 from vereda.roads.town import HARBOUR, HILLTOP
@@ -333,10 +334,10 @@ def test_gpx(street, tmp_path):
 def test_pictures(street, tmp_path):
     roads = street.roads()
     route = roads.find_path(at(0), at(200))
-    pixels = np.array(Image.open(io.BytesIO(plot_route(roads, route).data)))
+    pixels = np.array(Image.open(io.BytesIO(plot(roads, route).data)))
     start, goal = (
-        np.argwhere((pixels == rgb).all(2)).mean(0) for rgb in ((26, 152, 80), (215, 48, 39))
+        np.argwhere((pixels[:-40] == rgb).all(2)).mean(0) for rgb in (palette.START, palette.GOAL)
     )
     assert start[0] == pytest.approx(goal[0], abs=1) and start[1] < goal[1] - 100
-    plot_route(roads, roads.isochrone(at(0), 150), tmp_path / "out.svg")
+    plot(roads, roads.isochrone(at(0), 150), tmp_path / "out.svg")
     assert "OpenStreetMap" in "".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())

@@ -22,9 +22,7 @@ def write_shape(roads: "vereda.Roads", shape: Any, file: Path) -> None:
     """Write a route or an isochrone as the file's name asks."""
     suffix = file.suffix.lower()
     if suffix in PICTURES:
-        from vereda.render.streets import plot_route
-
-        plot_route(roads, shape, file)
+        vereda.plot(roads, shape, file)
     elif suffix in GPX:
         vereda.write_gpx(shape, file)
     else:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vereda.core.errors import InputError
 from vereda.core.trace import Event, EventKind
-from vereda.grid.grid import Grid
 from vereda.render import palette
 from vereda.render.palette import Colour
+
+if TYPE_CHECKING:
+    from vereda.grid.grid import Grid
 
 
 class Mark(IntEnum):
@@ -22,7 +24,7 @@ class Mark(IntEnum):
     EXPANDED_BACKWARD = 4
 
 
-_MARK_KEYS = {
+MARK_KEYS = {
     Mark.EXPANDED: ("expanded", palette.EXPANDED),
     Mark.EXPANDED_BACKWARD: ("expanded from the goal", palette.EXPANDED_BACKWARD),
     Mark.FRONTIER: ("frontier", palette.FRONTIER),
@@ -36,46 +38,23 @@ _BEYOND, _MARGIN, _WALL = range(_RAMP_STEPS, _RAMP_STEPS + 3)
 _SHADES = _WALL + 1
 
 
-class Shading:
+class Marking:
     """
     Attributes:
-        colours: a table of RGB rows, which `codes` indexes.
         marks: a `Mark` for each cell, after the events replayed so far.
+        colours: a table of the RGB rows that the map is painted in.
     """
 
-    def __init__(self, grid: Grid, field: NDArray[np.float64] | None = None) -> None:
-        self.marks = np.zeros(grid.shape, np.uint8)
-        self._keys: list[tuple[str, Colour]] = []
-        ramp: Sequence[Colour]
-        if field is None:
-            ramp, name, values = (palette.CHEAP_GROUND, palette.DEAR_GROUND), "cost", grid.costs
-        else:
-            ramp, name, values = palette.FIELD_RAMP, "distance", field
-        is_finite = np.isfinite(values)
-        low = values.min(where=is_finite, initial=np.inf)
-        high = values.max(where=is_finite, initial=-np.inf)
-        self._shades = np.where(is_finite, np.uint8(0), np.uint8(_BEYOND))
-        if low < high:
-            self._keys = [(f"{name} {low:.4g}", ramp[0]), (f"{name} {high:.4g}", ramp[-1])]
-            # By ratio for costs, so that one very dear cell does not bleach all the others.
-            scale = np.log if field is None else np.asarray
-            share = (scale(values[is_finite]) - scale(low)) / (scale(high) - scale(low) or 1)
-            self._shades[is_finite] = np.rint(share * (_RAMP_STEPS - 1))
-        self._shades[grid.walls] = _WALL
-        if (margin := grid.margin).any():
-            self._shades[margin] = _MARGIN
-            self._keys.append(("too close to a wall", palette.MARGIN))
-        self.colours = _colour_table(ramp)
-
-    @property
-    def codes(self) -> NDArray[np.uint8]:
-        return np.asarray(self.marks * _SHADES + self._shades)
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.marks = np.zeros(shape, np.uint8)
+        self.map_keys: list[tuple[str, Colour]] = []
+        self.colours = np.array([colour for _, colour in MARK_KEYS.values()], np.uint8)
 
     @property
     def keys(self) -> list[tuple[str, Colour]]:
         """What a legend needs to explain the cells as they are now."""
-        seen = [key for mark, key in _MARK_KEYS.items() if (self.marks == mark).any()]
-        return [*seen, *self._keys]
+        seen = [key for mark, key in MARK_KEYS.items() if (self.marks == mark).any()]
+        return [*seen, *self.map_keys]
 
     def replay(self, events: NDArray[Any]) -> None:
         """Mark the cells of some records of a trace."""
@@ -87,6 +66,37 @@ class Shading:
         expanded = np.where(events["backward"], Mark.EXPANDED_BACKWARD, Mark.EXPANDED)
         closed = np.where(is_expanded, expanded, Mark.FORGOTTEN)
         self.marks[rows[is_closed], cols[is_closed]] = closed[is_closed]
+
+
+class Shading(Marking):
+    """The marks over a grid's terrain or a field. `codes` indexes `colours`."""
+
+    def __init__(self, grid: "Grid", field: NDArray[np.float64] | None = None) -> None:
+        super().__init__(grid.shape)
+        ramp: Sequence[Colour]
+        if field is None:
+            ramp, name, values = (palette.CHEAP_GROUND, palette.DEAR_GROUND), "cost", grid.costs
+        else:
+            ramp, name, values = palette.FIELD_RAMP, "distance", field
+        is_finite = np.isfinite(values)
+        low = values.min(where=is_finite, initial=np.inf)
+        high = values.max(where=is_finite, initial=-np.inf)
+        self._shades = np.where(is_finite, np.uint8(0), np.uint8(_BEYOND))
+        if low < high:
+            self.map_keys = [(f"{name} {low:.4g}", ramp[0]), (f"{name} {high:.4g}", ramp[-1])]
+            # By ratio for costs, so that one very dear cell does not bleach all the others.
+            scale = np.log if field is None else np.asarray
+            share = (scale(values[is_finite]) - scale(low)) / (scale(high) - scale(low) or 1)
+            self._shades[is_finite] = np.rint(share * (_RAMP_STEPS - 1))
+        self._shades[grid.walls] = _WALL
+        if (margin := grid.margin).any():
+            self._shades[margin] = _MARGIN
+            self.map_keys.append(("too close to a wall", palette.MARGIN))
+        self.colours = _colour_table(ramp)
+
+    @property
+    def codes(self) -> NDArray[np.uint8]:
+        return np.asarray(self.marks * _SHADES + self._shades)
 
 
 def records(trace: Sequence[Event], shape: tuple[int, int]) -> NDArray[Any]:
@@ -109,6 +119,6 @@ def _colour_table(ramp: Sequence[Colour]) -> NDArray[np.uint8]:
     ground = np.vstack([ground, palette.BEYOND_FIELD])
     # A tint takes on the ground's lightness, so that terrain shows through it.
     lightness = 0.2 + 0.8 * ground.mean(axis=1, keepdims=True) / ground[0].mean()
-    tinted = [ground, *(lightness * _MARK_KEYS[mark][1] for mark in list(Mark)[1:])]
+    tinted = [ground, *(lightness * MARK_KEYS[mark][1] for mark in list(Mark)[1:])]
     table = np.vstack([np.vstack([shades, palette.MARGIN, palette.WALL]) for shades in tinted])
     return np.asarray(np.rint(table), np.uint8)

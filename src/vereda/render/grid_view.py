@@ -12,7 +12,7 @@ _LARGEST_CELL = 44  # pixels
 _HEX_RADIUS = 1 / math.sqrt(3)  # from centre to corner, with neighbours one unit apart
 
 
-class Layout:
+class GridView:
     """Lengths are in pixels, from the top left corner of the map.
 
     Attributes:
