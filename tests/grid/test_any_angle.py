@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -101,3 +102,27 @@ def test_smoothing_keeps_portals_and_refuses_a_stale_path():
     grid.update({tuple(result.path[1]): math.inf})
     with pytest.raises(InputError, match="again"):
         grid.smooth(result)
+
+
+def test_a_large_units_path_is_smoothed_for_that_unit_whoever_found_it():
+    walls = np.zeros((8, 8))
+    walls[3, 3] = 1
+    grid, trip = Grid.from_walls(walls), ((0, 0), (4, 6))
+    for result in (
+        grid.replanner(*trip, unit_size=2).plan(),
+        grid.search(*trip, unit_size=2).run(),
+        grid.find_paths([trip], unit_size=2)[0],
+        grid.find_path(*trip, unit_size=2, queue="fibonacci"),
+        pickle.loads(pickle.dumps(grid.find_path(*trip, unit_size=2))),
+    ):
+        lines = grid.smooth(grid.smooth(result)).path
+        assert not shapely.LineString(lines).crosses(shapely.box(1.5, 1.5, 3.5, 3.5))
+    assert grid.smooth(grid.replanner(*trip, 2).plan()).path.tolist() == [[0, 0], [1, 4], [4, 6]]
+
+
+@pytest.mark.parametrize("dear", [1e12, 1e17, 1e100])
+def test_a_dear_cell_that_a_line_only_leaves_adds_nothing(dear):
+    for costs, goal, optimum in (([[dear, 0.3]], (0, 1), 0.3), ([[dear, 0.3, 0.5]], (0, 2), 0.8)):
+        grid = Grid.from_costs(costs)
+        assert grid.smooth(grid.find_path((0, 0), goal)).cost == pytest.approx(optimum, rel=1e-12)
+        assert grid.find_path((0, 0), goal, algorithm="theta").cost == pytest.approx(optimum)

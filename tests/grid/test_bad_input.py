@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from vereda import XY, Grid, InputError, LatLon
+from vereda import XY, Grid, InputError, LatLon, WorldFrame
 
 
 @pytest.mark.parametrize(
@@ -99,3 +99,46 @@ def test_the_grid_never_aliases_an_array():
             array[0, 1] = 1
     grid.update({(0, 0): 5})
     assert (grid.find_path((0, 0), (0, 2)).cost, costs[0, 0]) == (3, 1)
+
+
+@pytest.mark.parametrize("frame", [WorldFrame(0.1, XY(0, 0), 0, 30), (0.1, (0, 0), 0, 4)])
+def test_a_frame_must_have_the_grids_rows(frame):
+    grid = Grid.from_walls(np.zeros((4, 30)))
+    with pytest.raises(InputError, match="WorldFrame with rows=4"):
+        grid.frame = frame
+    assert grid.frame is None
+
+
+@pytest.mark.parametrize("text", ["S.\n.G", "S3\n.G", "S3G"])
+def test_arrays_that_would_not_change_the_map_are_read_only(text):
+    grid = Grid.from_text(text)
+    for array in (grid.costs, grid.walls, grid.margin, grid.flow_field().costs):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0, 1] = 9
+    with pytest.raises(TypeError):
+        grid.portals[(0, 0), (0, 1)] = 9
+
+
+def test_the_advice_for_an_occupancy_map_keeps_its_walls():
+    occupancy = np.array([[0, 254, 7]], np.uint8)
+    with pytest.raises(InputError, match=r"from_costs\(array \+ 1\.0, wall=255\)") as refusal:
+        Grid.from_costs(occupancy, wall=254)
+    assert "wall=0" not in str(refusal.value)
+    assert Grid.from_costs(occupancy + 1.0, wall=255).costs.tolist() == [[1, np.inf, 8]]
+
+
+@pytest.mark.parametrize(
+    ("call", "meant"),
+    [
+        (lambda grid: grid.find_path(tolerence=1), "tolerance"),
+        (lambda grid: grid.search(unitsize=2), "unit_size"),
+        (lambda grid: grid.find_paths([], algoritm="astar"), "algorithm"),
+        (lambda grid: grid.with_rules(move=4), "moves"),
+        (lambda grid: grid.from_text("..", corner_cuting="always"), "corner_cutting"),
+        (lambda grid: grid.from_walls([[0]], step_cost=(1, 1)), "step_costs"),
+        (lambda grid: grid.from_costs([[1]], walls=0), "wall"),
+    ],
+)
+def test_a_mistyped_keyword_gets_a_suggestion(call, meant):
+    with pytest.raises(InputError, match=f"Did you mean {meant}="):
+        call(Grid.from_text("S.G"))

@@ -122,3 +122,14 @@ def test_a_huge_radius_closes_everything(point):
     grid = room()
     grid.block(point, 1e308)
     assert grid.walls.all()
+
+
+@pytest.mark.parametrize("radius", [0, 0.4])
+def test_an_update_under_a_door_waits_for_it_to_open(radius):
+    grid = Grid.from_text("S.G").inflated(radius) if radius else Grid.from_text("S.G")
+    doors, planner = [grid.block((0, 1)), grid.block((0, 1))], grid.replanner()
+    grid.update({(0, 1): 3, (0, 2): 2})
+    for door in doors:
+        assert (grid.find_path().cost, planner.plan().cost) == (math.inf, math.inf)
+        door.remove()
+    assert (grid.find_path().cost, planner.plan().cost) == (5, 5)

@@ -4,16 +4,17 @@ import gc
 import math
 import weakref
 from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, Self, Unpack
 
 import numpy as np
 
-from vereda.core.checks import number
+from vereda.core.checks import number, require_known
 from vereda.core.errors import InputError
 from vereda.core.interrupts import uninterrupted
 from vereda.core.locks import FORK_BARRIER
 from vereda.grid.map import arrays
-from vereda.grid.map.bodies import Disc, Square, costmap_for, costs_to_follow
+from vereda.grid.map.bodies import Body, Disc, Square, costmap_for, costs_to_follow
 from vereda.grid.map.costmap import Costmap
 from vereda.grid.map.frame import WorldFrame
 from vereda.grid.map.points import Locator, listed
@@ -31,6 +32,8 @@ from vereda.grid.obstacles import Obstacle, Obstacles, footprint
 from vereda.grid.search.planner import GridPlanner
 from vereda.kernels.arrays import Array
 from vereda.maps.base import Map
+
+_COST_KEYWORDS = ("wall", *RuleKeywords.__annotations__)
 
 
 class EditableGrid(Map):
@@ -65,6 +68,7 @@ class EditableGrid(Map):
     @classmethod
     def from_costs(cls, costs: Any, wall: float = math.inf, **rules: Unpack[RuleKeywords]) -> Self:
         """A grid of terrain costs, in which cells that hold `wall` (or `inf`) are walls."""
+        require_known(rules, _COST_KEYWORDS)
         return cls(arrays.read_costs(costs, wall), Rules.checked(**rules) if rules else USUAL_RULES)
 
     @classmethod
@@ -139,10 +143,10 @@ class EditableGrid(Map):
         return [Obstacle(self, number) for number in list(self._obstacles.covered)]
 
     @property
-    def portals(self) -> dict[tuple[Cell, Cell], float]:
-        costmap = self._ground.costmap
-        at = costmap.cell_at
-        return {(at(entry), at(exit_)): cost for (entry, exit_), cost in costmap.portals.items()}
+    def portals(self) -> Mapping[tuple[Cell, Cell], float]:
+        """Each one's cost, by its entry and exit. Read-only."""
+        at, portals = self._ground.costmap.cell_at, self._ground.costmap.portals
+        return MappingProxyType({(at(a), at(b)): cost for (a, b), cost in portals.items()})
 
     @property
     def barred_steps(self) -> list[tuple[Cell, Cell]]:
@@ -265,7 +269,7 @@ class EditableGrid(Map):
         for unit in self._units.values():
             unit.set_costs(costs_to_follow(unit.costmap, planner.costmap, costs))
 
-    def _planner_for(self, body: Disc | Square) -> GridPlanner:
+    def _planner_for(self, body: Body) -> GridPlanner:
         return GridPlanner(costmap_for(body, self._planner.costmap), self._locator, self._lock)
 
     def _unit_planner(self, unit_size: int) -> GridPlanner:

@@ -24,7 +24,7 @@ class Obstacle:
     def cells(self) -> list[Cell]:
         """Empty once it has been removed."""
         indices = self.grid._obstacles.covered.get(self.number, ())
-        return [self.grid._ground.costmap.cell_at(index) for index in indices]
+        return [self.grid._ground.costmap.cell_at(index) for index in sorted(indices)]
 
     def remove(self) -> None:
         """Give back the ground under those of its cells that no other obstacle covers."""

@@ -55,8 +55,9 @@ class GridSearch(CompiledSearch):
         return True
 
     def _start_afresh(self) -> None:
-        self._begin_again(self._first_try[0] if self._first_try else self.options)
+        options = self._first_try[0] if self._first_try else self.options
         self.expanded, self.generated, self._events, self._first_try = 0, 0, (), None
+        self._begin_again(options)
 
     def _end_without_path(self, reason: str | None) -> None:
         planner, options = self.planner, self.options

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from vereda.core.budget import NO_LIMIT
-from vereda.core.result import Result, Status
+from vereda.core.budget import NO_LIMIT, OVER_COST_LIMIT
+from vereda.core.result import Result
 from vereda.grid.queries import GridSearch
 from vereda.grid.result import GridResult
 from vereda.grid.search.options import GridOptions
@@ -49,6 +49,9 @@ class SteppedSearch(GridSearch):
             while True:
                 if costmap.changes != self._changes_seen:
                     self._take_changes()
+                if self.workspace is None:  # it refuses for as long as the map does not suit
+                    self.plan = self.planner.plan(self.options, self.starts, self.goals)
+                    self._pricing = self.planner.tables.pricing
                 result = super().run(self.expanded + expansions, self.seconds + seconds)
                 if result is None or costmap.changes == self._changes_seen:
                     break  # unless a listener changed the map as the search ended
@@ -69,13 +72,13 @@ class SteppedSearch(GridSearch):
             self._start_afresh()
 
     def _start_afresh(self) -> None:
-        super()._start_afresh()
         self.seconds, self._pricing = 0.0, self.planner.tables.pricing
+        super()._start_afresh()
 
     def _is_disturbed_by(self, changed: set[int]) -> bool:
         costmap, options, workspace = self.planner.costmap, self.options, self.workspace
         if workspace is None:
-            return self.planner.plan(options, self.starts, self.goals) is not self.plan
+            return False
         if self.planner.tables.pricing is not self._pricing or not self._has_searched():
             return True
         if options.is_partial or self.plan.algorithm in _LOOKING_FAR:
@@ -97,7 +100,7 @@ class SteppedSearch(GridSearch):
     def _vouched_for(self, result: GridResult) -> Any:
         """The result, if the search saw one map throughout. Otherwise one that holds now."""
         is_mixed, self._disturbances = self._disturbances > _MOST_RESTARTS, 0
-        if not is_mixed or result.status is Status.STOPPED:
+        if not is_mixed or result.reason not in (None, OVER_COST_LIMIT):
             return result
         cost = self._present_cost(result) if result else math.inf
         if cost < math.inf and cost <= self.options.cost_limit:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from vereda.batch.run import Workers
-from vereda.core.errors import InputError
+from vereda.core.checks import must_be
+from vereda.core.errors import InputError, Option
 from vereda.core.result import Result
 from vereda.kernels.arrays import Array
 from vereda.kernels.search.query import Ends
@@ -20,8 +21,9 @@ def find_paths(
     if callable(options.get("trace")):
         if client is not None:
             raise InputError(
-                "A {trace:option} function cannot hear a cluster. Use trace=True.",
+                "A {trace:option} function cannot hear a cluster. Use {instead}.",
                 code="listener_on_cluster",
+                instead=Option("trace", True),
             )
         workers = Workers(1, None)  # or the listener would hear several searches at once
     checked = [_pair(index, pair) for index, pair in enumerate(_listed("pairs", pairs))]
@@ -82,12 +84,12 @@ def _listed(argument: str, items: Iterable[Any]) -> list[Any]:
     if isinstance(items, np.ndarray) and items.ndim:
         return list(items.tolist() if items.ndim == 1 else items)
     if isinstance(items, str | bytes | np.ndarray) or not isinstance(items, Iterable):
-        raise InputError(f"{argument}={items!r} must be a list. Write [{items!r}] for one.")
+        raise must_be(argument, items, f"a list. Write [{items!r}] for one", "not_a_list")
     return list(items)
 
 
 def _pair(index: int, pair: Any) -> tuple[Any, Any]:
     is_row = isinstance(pair, tuple | list) or (isinstance(pair, np.ndarray) and pair.ndim > 0)
     if not is_row or len(pair) != 2:
-        raise InputError(f"pairs[{index}]={pair!r} must be a (start, goal) pair.")
+        raise must_be(f"pairs[{index}]", pair, "a (start, goal) pair", "not_a_pair")
     return pair[0], pair[1]

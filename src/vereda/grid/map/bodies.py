@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,6 @@ from vereda.grid.map.arrays import read_costs
 from vereda.grid.map.costmap import Costmap
 from vereda.grid.map.indices import Window, widened
 from vereda.kernels.arrays import Array
-
-
-class Body(Protocol):
-    @property
-    def reach(self) -> int:
-        """How many cells away a change can be felt."""
-
-    def costs_on(self, costs: Array) -> Array:
-        """What each cell costs this body, taking everything outside `costs` for a wall."""
 
 
 class Square(NamedTuple):
@@ -60,6 +51,10 @@ class Disc(NamedTuple):
         gap = _distance_to_walls(np.isinf(costs)) - self.radius
         nearness = np.clip(1 - gap / self.clearance, 0, 1) if self.clearance else 0.0
         return np.where(gap < -1e-9, math.inf, costs * (1 + (self.clearance_cost - 1) * nearness))
+
+
+Body = Square | Disc
+"""It feels a change from `reach` cells away. `costs_on` takes all outside the costs for a wall."""
 
 
 def costmap_for(body: Body, source: Costmap) -> Costmap:

@@ -157,7 +157,7 @@ def _any_angle(draft: Draft) -> GridPlan:
     return draft.plan(solver, math.inf, floods=True)
 
 
-def _lacking_for_jumps(draft: Draft) -> str | None:
+def _lacking_for_jumps(draft: Draft) -> Any:
     if draft.overestimate > 1:
         return "a heuristic that never overestimates"
     return draft.pricing.bar_to_jumps if draft.has_one_goal else "a single goal, with no tolerance"
@@ -170,7 +170,7 @@ def _lacking_for_lines(draft: Draft) -> str | None:
 
 class _Method(NamedTuple):
     plan: Callable[..., GridPlan]
-    lacking: Callable[[Draft], str | None] = lambda draft: None
+    lacking: Callable[[Draft], str | Option | None] = lambda draft: None
     charges_turns: bool = False
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from vereda.core.budget import COST_TOLERANCE
 from vereda.core.checks import one_of
-from vereda.core.errors import InputError
+from vereda.core.errors import InputError, Option
 from vereda.grid.map.costmap import Costmap
 from vereda.grid.map.portals import NO_PORTALS, Portals, listed_portals
 from vereda.grid.map.rules import COL_STEPS, ROW_STEPS, Rules, StepCosts, per_move
@@ -34,7 +34,7 @@ class _Tariff(NamedTuple):
     least_steps: StepCosts
     distance: Distance
     key_span: float
-    bar_to_jumps: str | None
+    bar_to_jumps: str | Option | None
 
 
 class Pricing:
@@ -145,10 +145,10 @@ def _tariff_for(rules: Rules, cheapest: float, is_uniform: bool) -> _Tariff:
     cut = _cut(exact[0]), _cut(exact[1]), _cut(exact[2])
     least = _scaled(cut, 1.0 if is_uniform else cheapest)
     horizontal, vertical, diagonal = rules.step_costs
-    needs_of_jumps = {
+    needs_of_jumps: dict[str | Option, bool] = {
         "all open cells to cost the same": is_uniform,
         "8 moves": rules.moves == 8,
-        "corner_cutting='never'": rules.corner_cutting == "never",
+        Option("corner_cutting", "never"): rules.corner_cutting == "never",
         "a diagonal step that costs more than either straight one and less than both": (
             max(horizontal, vertical) < diagonal < horizontal + vertical
         ),
