@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from vereda.grid.obstacles import Obstacle
     from vereda.grid.replanner import Replanner
     from vereda.grid.result import GridResult
-    from vereda.grid.warm_up import warm_up
+    from vereda.tour import warm_up
     from vereda.puzzle.puzzle import SlidingPuzzle
     from vereda.puzzle.result import PuzzleResult
     from vereda.render.plot import plot
@@ -102,7 +102,7 @@ _HOMES = {
     "Obstacle": "grid.obstacles",
     "Replanner": "grid.replanner",
     "PuzzleResult": "puzzle.result",
-    "warm_up": "grid.warm_up",
+    "warm_up": "tour",
     "Graph": "graph.graph",
     "astar_path": "graph.networkx_api",
     "astar_path_length": "graph.networkx_api",
