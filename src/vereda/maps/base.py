@@ -29,6 +29,7 @@ class Map(ABC):
 
     KIND: ClassVar[str]
     _Options: ClassVar[type[SearchOptions]]
+    _Search: ClassVar[type[CompiledSearch]] = CompiledSearch
     _planner: Any
 
     def __init_subclass__(cls) -> None:
@@ -148,7 +149,7 @@ class Map(ABC):
 
     def _search(self, start: Any, goal: Any, options: SearchOptions) -> CompiledSearch:
         starts, goals = self._ends(start, "start", True), self._ends(goal, "goal", False)
-        return CompiledSearch(self._planner, starts, goals, options)
+        return self._Search(self._planner, starts, goals, options)
 
     def _stepped_search(self, start: Any, goal: Any, options: SearchOptions) -> CompiledSearch:
         return self._search(start, goal, options)

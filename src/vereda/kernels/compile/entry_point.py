@@ -22,6 +22,7 @@ from vereda.kernels.compile.kinds import (
     TupleKind,
 )
 from vereda.kernels.compile.lowering import numba_type
+from vereda.kernels.compile.references import Reference
 
 POINTER, WORD, INT, DOUBLE = cgutils.voidptr_t, ir.IntType(64), ir.IntType(32), ir.DoubleType()
 
@@ -81,7 +82,10 @@ class EntryPoint:
     def _unpack(self, kind: Kind, value: Any) -> Any:
         if isinstance(kind, TupleKind):
             items = [self._unpack(item, self._item(value, i)) for i, item in enumerate(kind.items)]
-            return self._context.make_tuple(self._builder, numba_type(kind), items)
+            if not isinstance(tuple_type := numba_type(kind), Reference):
+                return self._context.make_tuple(self._builder, tuple_type, items)
+            fields = cgutils.make_anonymous_struct(self._builder, items)
+            return cgutils.alloca_once_value(self._builder, fields)
         if isinstance(kind, ArrayKind):
             sizes = self._load(value, _SHAPE, POINTER)
             shape = [self._load(sizes, 8 * axis, WORD) for axis in range(kind.dimensions)]

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import compiler, errors, types, typing
+from numba.core import compiler, errors, typed_passes, types, typing, untyped_passes
+from numba.core.compiler_machinery import PassManager
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
@@ -19,6 +20,7 @@ from vereda.kernels.arrays import END
 from vereda.kernels.compile.fingerprint import CHECKS_BOUNDS
 from vereda.kernels.compile.instructions import INSTRUCTIONS
 from vereda.kernels.compile.kinds import ArrayKind, Kind, NumberKind, TupleKind
+from vereda.kernels.compile.references import Reference
 
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
 
@@ -55,6 +57,28 @@ class Library:
         self.linked.append(library)
 
 
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's passes, less those for what a kernel cannot have: closures, lists, array sums."""
+
+    def define_pipelines(self) -> list[Any]:
+        manager = PassManager("kernel")
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.AnnotateTypes,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            manager.add_pass(step)
+        manager.finalize()
+        return [manager]
+
+
 def numba_type(kind: Kind) -> Any:
     if isinstance(kind, NumberKind):
         return _NUMBERS[kind.type]
@@ -62,7 +86,9 @@ def numba_type(kind: Kind) -> Any:
         element = from_dtype(kind.dtype)
         return types.Array(element, kind.dimensions, "C", readonly=not kind.is_writeable)
     if isinstance(kind, TupleKind):
-        return types.BaseTuple.from_types([numba_type(item) for item in kind.items], kind.type)
+        fields = [numba_type(item) for item in kind.items]
+        plain = types.BaseTuple.from_types(fields, kind.type)
+        return Reference(fields, kind.type) if isinstance(plain, types.NamedTuple) else plain
     return types.Array(from_dtype(END), 1, "C")
 
 
@@ -77,7 +103,7 @@ def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
         contexts = cpu_target.typing_context, cpu_target.target_context
         try:
             _lowered[function, argument_types] = compiler.compile_extra(
-                *contexts, function, argument_types, None, flags, {}, Library()
+                *contexts, function, argument_types, None, flags, {}, Library(), _Pipeline
             )
         except errors.NumbaError as error:
             raise CompileError(function, error) from None

@@ -12,7 +12,7 @@ from vereda.kernels.compile.fingerprint import code_digest, digest
 
 SHIPPED = os.path.join(os.path.dirname(__file__), "built")  # noqa: PTH118, PTH120 (slow to import)
 
-_COMPILER = ("compiler", "entry_point", "instructions", "lowering")
+_COMPILER = ("compiler", "entry_point", "instructions", "lowering", "references")
 
 
 def find(name: str) -> bytes | None:

@@ -1,0 +1,5 @@
+from PyInstaller.utils.hooks import collect_data_files
+
+datas = collect_data_files("vereda")
+# A wheel's kernels are compiled already. An editable install has none, and must bring Numba along.
+excludedimports = ["numba"] if any(file.endswith(".kernel") for file, _ in datas) else []
