@@ -31,6 +31,7 @@ class Bench:
     routingkit: Path | None = None
     chart: Path | None = None
     baseline: Path | None = None
+    installed: Path | None = None
     targets: list[tuple[str, float, float]] = field(default_factory=list)
 
     def target(self, label: str, measured: float, at_least: float) -> None:

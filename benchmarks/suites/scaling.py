@@ -1,10 +1,6 @@
 """How costs grow with the map and shrink with cores, and what a process pays before it answers."""
 
 import math
-import os
-import subprocess
-import sys
-import tempfile
 import tracemalloc
 
 import numpy as np
@@ -20,7 +16,6 @@ def run(bench: Bench) -> None:
     _memory(bench)
     _ten_times_the_cells(bench)
     _two_cores(bench)
-    _start_up()
 
 
 def _short_queries(bench: Bench) -> None:
@@ -101,22 +96,3 @@ def _speed_up(grid, pairs, algorithm) -> float:
 
     one, two = race({"one": batch(1), "two": batch(2)}).values()
     return one / two
-
-
-def _start_up() -> None:
-    query = "import vereda; vereda.Grid.from_text('..\\n..').find_path((0, 0), (1, 1)).path"
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-
-        def process(code):
-            command = [sys.executable, "-c", code]
-            return seconds(lambda: subprocess.run(command, env=environment, check=True))
-
-        rows = [
-            ["import vereda", process("import vereda")],
-            ["first search ever, compiling", process(query)],
-            ["first search of a later process", process(query)],
-            ["warm_up(), first ever", process("import vereda; vereda.warm_up()")],
-            ["warm_up(), later", process("import vereda; vereda.warm_up()")],
-        ]
-    show("A whole process", ["", "Seconds"], rows)

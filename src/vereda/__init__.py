@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from vereda.grid.obstacles import Obstacle
     from vereda.grid.replanner import Replanner
     from vereda.grid.result import GridResult
-    from vereda.tour import warm_up
     from vereda.puzzle.puzzle import SlidingPuzzle
     from vereda.puzzle.result import PuzzleResult
     from vereda.render.plot import plot
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
     from vereda.roads.isochrone import Isochrone
     from vereda.roads.roads import Roads
     from vereda.roads.route import Route
+    from vereda.tour import warm_up
 
 __all__ = [
     "CATALOGUE",
