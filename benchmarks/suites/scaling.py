@@ -1,4 +1,4 @@
-"""How costs grow with the map and shrink with cores, and what a process pays before it answers."""
+"""How costs grow with the map, and shrink with cores."""
 
 import math
 import tracemalloc
