@@ -1,4 +1,5 @@
 import math
+import random
 
 import networkx as nx
 import pytest
@@ -43,10 +44,11 @@ def test_a_whole_max_cost_is_exact():
 
 
 @pytest.mark.parametrize("tiny", [1e-9, 0])
-@pytest.mark.parametrize("period", [2, 3, 4, 5])
-def test_a_chain_of_tiny_and_huge_costs_has_no_node_twice(period, tiny):
-    edges = [(node, node + 1, tiny if node % period else 1e9) for node in range(14)]
-    graph, chain = Graph.from_edges(edges, directed=False).prepare(), nx.path_graph(15)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_chain_of_tiny_and_huge_costs_has_no_node_twice(seed, tiny):
+    chance = random.Random(seed)
+    edges = [(node, node + 1, chance.choice([tiny, tiny, 1, 1e9])) for node in range(20)]
+    graph, chain = Graph.from_edges(edges, directed=False).prepare(), nx.path_graph(21)
     for start, paths in nx.all_pairs_shortest_path(chain):
         for goal, path in paths.items():
             for algorithm in OPTIMAL:

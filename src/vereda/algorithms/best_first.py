@@ -1,11 +1,9 @@
 """A*, weighted A* and Dijkstra's algorithm: one loop that differs only in its priority."""
 
-from collections.abc import Mapping
 from math import inf
 from typing import Any
 
-from vereda.algorithms.adjacency import NO_LABEL, Adjacency
-from vereda.algorithms.callables import NOT_A_NUMBER, checked_cost, checked_estimate
+from vereda.algorithms.callables import NOT_A_NUMBER, Adjacency, checked_cost, checked_estimate
 from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.queues.open_list import in_order, open_list, suited_to_its_size
 from vereda.algorithms.rounding import LARGE, STEP_NOISE, SUM_NOISE, is_cheaper, plus_estimate
@@ -25,7 +23,6 @@ class BestFirst(PythonSearch):
     _next: Node | None = None  # Off the open list, but paused before its expansion.
 
     def _loop(self) -> Loop:
-        self._best: dict[Any, Node] = {}
         self._open = queue, push, _ = open_list(self.options.queue)
         if node := self._checked_node(self.problem.start, 0, None):
             self._best[node[STATE]] = node
@@ -40,7 +37,7 @@ class BestFirst(PythonSearch):
         successors, heuristic, is_goal = self.problem.successors, self._heuristic, self._is_goal
         weight, is_traced = self._weight, self._listener is not None
         usual_limit = self._cost_limit if self._cost_limit < LARGE else LARGE
-        graph, label = None, NO_LABEL
+        graph = label = None
         steps: Any
         if type(successors) is Adjacency:
             graph, label = successors.neighbours, successors.label
@@ -70,10 +67,10 @@ class BestFirst(PythonSearch):
                 else:  # The start's get the full checks, which catch a wrong form at once.
                     steps = successors(state) if parent else self._steps(state)
                 for child, cost in steps:
-                    if label is not NO_LABEL:
+                    if graph:
                         cost = cost.get(label, 1)
                     if type(cost) not in _PLAIN_NUMBERS or cost < 0:
-                        cost = inf if cost is None and label is not NO_LABEL else checked_cost(cost)
+                        cost = inf if cost is None and graph else checked_cost(cost)
                     child_g = g + cost
                     known = best.get(child)
                     if known is None:
@@ -113,9 +110,6 @@ class BestFirst(PythonSearch):
         if self._is_hopeless(g, h):
             return None
         return plus_estimate(g, self._weight * h), g, h, state, parent
-
-    def _nodes(self) -> Mapping[Any, Node]:
-        return self._best
 
     def _open_nodes(self) -> list[Node]:
         waiting = [node for node in in_order(self._open[0]) if self._best[node[STATE]] is node]

@@ -3,11 +3,10 @@
 import math
 from collections import ChainMap
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any
 
 from vereda.algorithms.callables import checked_steps, lower_bound, show
-from vereda.algorithms.node import STATE, F, G, H, Node, lineage
+from vereda.algorithms.node import PARENT, STATE, F, G, H, Node
 from vereda.algorithms.queues.open_list import OpenList, first_of, in_order, open_list
 from vereda.algorithms.rounding import STEP_NOISE, is_cheaper, plus_estimate
 from vereda.algorithms.search import Loop, PythonSearch
@@ -26,31 +25,25 @@ class Half:
         self.backward = backward
         self.best: dict[Any, Node] = {}
         self.open: dict[Any, Node] = {}
-        self._by_f = open_list(queue)
-        self._by_g = open_list("binary")
+        self.by_f = open_list(queue)
+        self.by_g = open_list("binary")
         self._order = 0
 
     def add(self, node: Node) -> None:
         self.best[node[STATE]] = self.open[node[STATE]] = node
         self._order -= 1
-        for (queue, push, _), rank in ((self._by_f, node[F]), (self._by_g, node[G])):
+        for (queue, push, _), rank in ((self.by_f, node[F]), (self.by_g, node[G])):
             push(queue, (rank, self._order, node))
 
     def take(self) -> Node:
-        node, (queue, _, pop) = self._first(self._by_f), self._by_f
+        node, (queue, _, pop) = self.first(self.by_f), self.by_f
         pop(queue)
         return self.open.pop(node[STATE])
 
-    def least_f(self) -> float:
-        return self._first(self._by_f)[F]
-
-    def least_g(self) -> float:
-        return self._first(self._by_g)[G]
-
     def in_order(self) -> list[Node]:
-        return [node for node in in_order(self._by_f[0]) if self._is_open(node)]
+        return [node for node in in_order(self.by_f[0]) if self._is_open(node)]
 
-    def _first(self, opened: OpenList) -> Node:
+    def first(self, opened: OpenList) -> Node:
         queue, _, pop = opened
         while not self._is_open(first_of(queue)):
             pop(queue)
@@ -143,15 +136,16 @@ class Bidirectional(PythonSearch):
 
     def _is_settled(self) -> bool:
         """Whether no unseen path can be both cheaper than the best meeting and within max_cost."""
-        least_g = self._forward.least_g() + self._backward.least_g()
+        ahead, behind = self._forward, self._backward
+        least_g = ahead.first(ahead.by_g)[G] + behind.first(behind.by_g)[G]
         if self._meeting is None:
             return self._is_hopeless(least_g, 0)
-        least = max(least_g, self._forward.least_f(), self._backward.least_f())
+        least = max(least_g, ahead.first(ahead.by_f)[F], behind.first(behind.by_f)[F])
         return not is_cheaper(least, self._meeting_cost, STEP_NOISE)
 
-    def _join(self, node: Node, from_goal: Node) -> Node:
+    def _join(self, node: Node, here: Node) -> Node:
         """Carry the forward path on to the goal, making sure that each step can be taken."""
-        for here, there in pairwise(reversed(lineage(from_goal))):
+        while there := here[PARENT]:
             costs = (cost for state, cost in self._steps(here[STATE]) if state == there[STATE])
             cost = min(costs, default=math.inf)
             if not math.isclose(there[G] + cost, here[G]):
@@ -162,7 +156,7 @@ class Bidirectional(PythonSearch):
                     f"gives {found}. The predecessors must give the same steps, reversed."
                 )
             g, h = node[G] + cost, self._estimate(there[STATE])
-            node = (g + h, g, h, there[STATE], node)
+            node, here = (g + h, g, h, there[STATE], node), there
         return node
 
     def _nodes(self) -> Mapping[Any, Node]:

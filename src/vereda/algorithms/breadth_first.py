@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
 from vereda.algorithms.node import STATE, G, Node
@@ -19,7 +18,6 @@ class BreadthFirst(PythonSearch):
     """
 
     def _loop(self) -> Loop:
-        self._best: dict[Any, Node] = {}
         self._queue: deque[Node] = deque()
         self._enqueue(0, 0, self.problem.start, None)
         usual_cost = None
@@ -54,9 +52,6 @@ class BreadthFirst(PythonSearch):
         self._emit(EventKind.IMPROVED if state in self._best else EventKind.OPENED, node)
         self._best[state] = node
         self._queue.append(node)
-
-    def _nodes(self) -> Mapping[Any, Node]:
-        return self._best
 
     def _open_nodes(self) -> list[Node]:
         return [node for node in self._queue if self._best[node[STATE]] is node]

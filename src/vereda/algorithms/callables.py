@@ -4,6 +4,7 @@ import math
 import reprlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Integral, Number, Rational
 from types import FunctionType
 from typing import Any
@@ -18,6 +19,22 @@ _brief = reprlib.Repr()
 _brief.maxtuple = _brief.maxlist = 16
 _brief.maxstring = _brief.maxother = 80
 show = _brief.repr
+
+
+@dataclass(slots=True)
+class Adjacency:
+    """Successors as NetworkX holds them, which A* reads without a call.
+
+    `neighbours[state][next state][label]` is a step's cost: 1 if it is absent, None for no step.
+    """
+
+    neighbours: Any
+    label: Any
+
+    def __call__(self, state: Any) -> Iterator[tuple[Any, Any]]:
+        for child, data in self.neighbours[state].items():
+            if (cost := data.get(self.label, 1)) is not None:
+                yield child, cost
 
 
 def require_hashable(name: str, state: object) -> None:

@@ -1,7 +1,6 @@
 """Greedy best-first search: always on from the state that looks nearest to the goal."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 from vereda.algorithms.callables import checked_estimate
@@ -20,7 +19,6 @@ class Greedy(PythonSearch):
 
     def _loop(self) -> Loop:
         self._bound = self._overestimate = math.inf
-        self._best: dict[Any, Node] = {}
         self._waiting: dict[Any, Node] = {}
         self._queue, self._push, pop = open_list(self.options.queue)
         self._reach(self.problem.start, 0, None)
@@ -54,9 +52,6 @@ class Greedy(PythonSearch):
 
     def _estimate(self, state: Any) -> float:
         return 0 if self._heuristic is None else checked_estimate(self._heuristic(state), state)
-
-    def _nodes(self) -> Mapping[Any, Node]:
-        return self._best
 
     def _open_nodes(self) -> list[Node]:
         return [node for node in in_order(self._queue) if self._waiting.get(node[STATE]) is node]

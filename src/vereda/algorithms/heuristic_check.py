@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
-from typing import Any, NamedTuple
+from typing import Any
 
 from vereda.algorithms.arguments import as_problem
 from vereda.algorithms.callables import checked_estimate, checked_steps, goal_test
@@ -20,13 +20,8 @@ DEFAULT_LIMIT = 200_000
 STATES_PER_REPORT = 50_000
 TASK = "Checking the heuristic"
 
-
-class Region(NamedTuple):
-    """States, numbered as met, and for each the `(number, cost)` of the steps that enter it."""
-
-    states: list[Any]
-    steps_into: list[list[tuple[int, float]]]
-    complete: bool
+StepsInto = list[list[tuple[int, float]]]
+"""For each state, numbered as met, the `(number, cost)` of the steps that enter it."""
 
 
 def check_heuristic(
@@ -49,20 +44,15 @@ def check_heuristic(
             "There is no heuristic to check. Pass a function h(state) as {heuristic:option}.",
             code="no_heuristic",
         )
-    return check_problem(problem, limit)
-
-
-def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicReport:
-    region = _explore(problem, whole_number("limit", limit, 1))
-    states = region.states
-    heuristic, is_goal = problem.heuristic, goal_test(problem)
-    h = [0 if heuristic is None else checked_estimate(heuristic(s), s) for s in states]
-    goals = [number for number, state in enumerate(states) if is_goal(state)]
+    states, steps_into, complete = _explore(problem, whole_number("limit", limit, 1))
+    estimate_of, is_goal = problem.heuristic or (lambda state: 0), goal_test(problem)
+    h = [checked_estimate(estimate_of(state), state) for state in states]
+    true_costs = _costs_to([n for n, state in enumerate(states) if is_goal(state)], steps_into)
 
     overestimate = max(
         (
             Overestimate(state, float(estimate), float(true_cost))
-            for state, estimate, true_cost in zip(states, h, _costs_to(goals, region), strict=True)
+            for state, estimate, true_cost in zip(states, h, true_costs, strict=True)
             if _exceeds(estimate, true_cost)
         ),
         key=lambda fault: fault.estimate - fault.true_cost,
@@ -71,7 +61,7 @@ def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicRepo
     inconsistency = max(
         (
             Inconsistency(states[tail], states[head], *map(float, (cost, h[tail], h[head])))
-            for head, steps in enumerate(region.steps_into)
+            for head, steps in enumerate(steps_into)
             for tail, cost in steps
             if _exceeds(h[tail], plus_estimate(cost, h[head]))
         ),
@@ -80,12 +70,12 @@ def check_problem(problem: Problem, limit: int = DEFAULT_LIMIT) -> HeuristicRepo
     )
     if len(states) > STATES_PER_REPORT:
         report(TASK, len(states), len(states))
-    if_faultless = True if region.complete else None
+    if_faultless = True if complete else None
     return HeuristicReport(
         admissible=False if overestimate else if_faultless,
         consistent=False if overestimate or inconsistency else if_faultless,
         states=len(states),
-        complete=region.complete,
+        complete=complete,
         overestimate=overestimate,
         inconsistency=inconsistency,
     )
@@ -95,9 +85,9 @@ def _exceeds(estimate: float, cost: float) -> bool:
     return is_cheaper(cost, estimate, COST_TOLERANCE)
 
 
-def _explore(problem: Problem, limit: int) -> Region:
+def _explore(problem: Problem, limit: int) -> tuple[list[Any], StepsInto, bool]:
     states, numbers = [problem.start], {problem.start: 0}
-    steps_into: list[list[tuple[int, float]]] = [[]]
+    steps_into: StepsInto = [[]]
     complete = True
     for tail, state in enumerate(states):  # The list grows as it is read: breadth first.
         if tail and tail % STATES_PER_REPORT == 0:
@@ -111,18 +101,18 @@ def _explore(problem: Problem, limit: int) -> Region:
                 states.append(successor)
                 steps_into.append([])
             steps_into[numbers[successor]].append((tail, cost))
-    return Region(states, steps_into, complete)
+    return states, steps_into, complete
 
 
-def _costs_to(goals: list[int], region: Region) -> list[float]:
+def _costs_to(goals: list[int], steps_into: StepsInto) -> list[float]:
     """Each state's least cost to a goal, by Dijkstra's algorithm against the steps."""
-    costs = [math.inf] * len(region.states)
+    costs = [math.inf] * len(steps_into)
     heap: list[tuple[float, int]] = [(0, goal) for goal in goals]
     while heap:
         cost, head = heappop(heap)
         if cost < costs[head]:
             costs[head] = cost
-            for tail, step_cost in region.steps_into[head]:
+            for tail, step_cost in steps_into[head]:
                 if costs[tail] == math.inf:
                     heappush(heap, (cost + step_cost, tail))
     return costs

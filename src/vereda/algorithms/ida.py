@@ -9,8 +9,6 @@ from typing import Any
 from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.rounding import is_cheaper, plus_estimate, slack
 from vereda.algorithms.search import Loop, PythonSearch
-from vereda.core.options import SearchOptions
-from vereda.core.problem import Problem
 from vereda.core.trace import EventKind
 
 RECALLED_PER_STEP = 8
@@ -29,16 +27,12 @@ class IterativeDeepening(PythonSearch):
     carries on as branch and bound; and it may go much too far, so it has an allowance.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
-        super().__init__(problem, options, algorithm)
+    def _loop(self) -> Loop:
         self._path: dict[Any, Node] = {}
         self._waiting: list[list[Node]] = []  # The start, then each path node's children left.
         self._recent_g: OrderedDict[Any, float] = OrderedDict()
         self._greatest_depth = 0
         self._goal: Node | None = None
-        self._least_cut_f = math.inf
-
-    def _loop(self) -> Loop:
         h = self._estimate(self.problem.start)
         if self._is_hopeless(0, h):
             return None

@@ -15,14 +15,6 @@ STATE: Final = 3
 PARENT: Final = 4
 
 
-def lineage(node: Node) -> list[Node]:
-    """The nodes from the start to `node`."""
-    nodes = [node]
-    while (parent := nodes[-1][PARENT]) is not None:
-        nodes.append(parent)
-    return nodes[::-1]
-
-
 def path_of(node: Node | None) -> list[Any]:
     states = []
     while node:

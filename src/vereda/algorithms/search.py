@@ -44,6 +44,7 @@ class PythonSearch(Search):
         self.expanded = self.generated = self._pause_at = 0
         self.seconds = 0.0
         self._result = None
+        self._best: dict[Any, Node] = {}
         self._is_goal = goal_test(problem)
         self._heuristic = problem.heuristic if "heuristic" in CATALOGUE[algorithm].options else None
         self._weight = 1 if options.weight == 1 else options.weight  # an int keeps sums exact
@@ -60,9 +61,9 @@ class PythonSearch(Search):
     @abstractmethod
     def _loop(self) -> Loop: ...
 
-    @abstractmethod
     def _nodes(self) -> Mapping[Any, Node]:
         """The best node held for each state."""
+        return self._best
 
     @abstractmethod
     def _open_nodes(self) -> list[Node]:
@@ -114,8 +115,7 @@ class PythonSearch(Search):
         return math.inf if node is None else node[F]
 
     def path_to(self, state: Any) -> list[Any]:
-        node = self._node(state)
-        return [] if node is None else path_of(node)
+        return path_of(self._node(state))
 
     def __repr__(self) -> str:
         progress = "paused" if self.result is None else self.result.status

@@ -12,8 +12,6 @@ from vereda.algorithms.node import STATE, G, Node
 from vereda.algorithms.rounding import excess, is_cheaper, plus_estimate, slack
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.errors import InputError
-from vereda.core.options import SearchOptions
-from vereda.core.problem import Problem
 from vereda.core.trace import EventKind
 
 
@@ -62,16 +60,10 @@ class MemoryBounded(PythonSearch):
     cannot be held; the least f of any such path limits what the result may promise.
     """
 
-    def __init__(self, problem: Problem, options: SearchOptions, algorithm: str) -> None:
-        super().__init__(problem, options, algorithm)
-        self._capacity = options.max_nodes or 1
-        self._size = 0
-        self._held: dict[Any, list[Branch]] = {}
-        self._leaves: list[tuple[float, int, int, Branch]] = []  # Sorted, the worst last.
+    def _loop(self) -> Loop:
+        self._capacity = self.options.max_nodes
         self._least_hidden_f = math.inf
         self._depth_matters = False
-
-    def _loop(self) -> Loop:
         goal = yield from self._grow_tree()
         if goal is None and self._least_hidden_f < math.inf:
             # A cheap path did not fit, so a dearer way to a state may count, if it is shorter.
@@ -79,13 +71,15 @@ class MemoryBounded(PythonSearch):
             self._cut_off_by = "max_nodes"
             for branch in self._branches():
                 self._emit(EventKind.FORGOTTEN, _node_of(branch))
-            self._size, self._held, self._leaves = 0, {}, []
             goal = yield from self._grow_tree()
         if goal and is_cheaper(self._least_hidden_f, goal[G]):
             self._bound *= excess(goal[G], self._least_hidden_f)
         return goal
 
     def _grow_tree(self) -> Loop:
+        self._size = 0
+        self._held: dict[Any, list[Branch]] = {}
+        self._leaves: list[tuple[float, int, int, Branch]] = []  # Sorted, the worst last.
         h = self._estimate(self.problem.start)
         if self._is_hopeless(0, h):
             return None

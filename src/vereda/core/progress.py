@@ -20,10 +20,6 @@ def watch_progress(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def is_watched() -> bool:
-    return _watcher.get() is not None
-
-
 def report(task: str, done: float, total: float | None = None) -> None:
     """Tell the watcher how far `task` has come. It is over when `done` reaches `total`."""
     watcher = _watcher.get()

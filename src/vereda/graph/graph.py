@@ -129,9 +129,9 @@ class Graph(NetworkMap):
         self, start: Any, goal: Any, heuristic: str | Heuristic
     ) -> "HeuristicReport":
         """Whether `heuristic` is admissible and consistent on the nodes that `start` can reach."""
-        from vereda.algorithms.heuristic_check import check_problem
+        from vereda.algorithms.heuristic_check import check_heuristic
 
-        return check_problem(self.problem(start, goal, heuristic), limit=len(self) + 1)
+        return check_heuristic(self.problem(start, goal, heuristic), limit=len(self) + 1)
 
     @property
     def nodes(self) -> list[Any]:

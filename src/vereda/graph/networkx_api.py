@@ -9,8 +9,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from vereda.algorithms.adjacency import Adjacency
 from vereda.algorithms.best_first import BestFirst
+from vereda.algorithms.callables import Adjacency
 from vereda.core.errors import import_extra
 from vereda.core.options import SearchOptions
 from vereda.core.problem import Problem

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, combinations, islice
 from numbers import Integral
 from typing import Any
 
@@ -58,16 +58,8 @@ class Frame:
             return _without_blank(board) == _without_blank(self.goal)
         # Each move is one swap, and takes the blank one step nearer its home or further from it.
         blank_distance = self.distance(board.index(BLANK), self.homes[BLANK])
-        return self._swaps_to_goal(board) % 2 == blank_distance % 2
-
-    def _swaps_to_goal(self, board: Board) -> int:
-        homes = [self.homes[tile] for tile in board]
-        swaps = 0
-        for cell in range(self.cells):
-            while (home := homes[cell]) != cell:
-                homes[cell], homes[home] = homes[home], home
-                swaps += 1
-        return swaps
+        inversions = sum(self.homes[a] > self.homes[b] for a, b in combinations(board, 2))
+        return inversions % 2 == blank_distance % 2
 
 
 def slide(board: Board, cell: int) -> Board:
@@ -132,10 +124,10 @@ def _flatten(tiles: Iterable[Any], rows: int, cols: int, name: str) -> list[Any]
             name=name,
             tiles=tiles,
         )
-    values = _listed(tiles, name)
+    values = listed_tiles(tiles, name)
     if not any(_is_list(value) for value in values):
         return values
-    lines = [_listed(value, name) if _is_list(value) else [value] for value in values]
+    lines = [listed_tiles(value, name) if _is_list(value) else [value] for value in values]
     if len(lines) != rows:
         raise InputError(
             "The {name} has {count} rows, but the puzzle is {rows} x {cols}.",
@@ -167,7 +159,7 @@ def _is_list(value: object) -> bool:
     return isinstance(value, Iterable)
 
 
-def _listed(values: Iterable[Any], name: str) -> list[Any]:
+def listed_tiles(values: Iterable[Any], name: str) -> list[Any]:
     listed = list(islice(values, MAX_CELLS + 1))
     if len(listed) > MAX_CELLS:
         raise InputError(

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Unpack
 
 from vereda.algorithms.api import solve
@@ -16,7 +17,7 @@ from vereda.puzzle.frame import BLANK, Board, Frame, as_board, check_size, slide
 from vereda.puzzle.heuristics import as_function, make_estimator
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS
 from vereda.puzzle.result import PuzzleResult
-from vereda.puzzle.solver import solve_compiled
+from vereda.puzzle.solver import Solver
 
 HEURISTICS = ("misplaced", "manhattan", "linear_conflict", "pattern_database")
 MAX_SHUFFLE_MOVES = 100_000
@@ -87,25 +88,16 @@ class SlidingPuzzle:
 
     def problem(self, tiles: Tiles, heuristic: str | Heuristic | None = None) -> Problem:
         """The puzzle as the general algorithms take it, by default with linear conflict."""
-        start = self._board(tiles)
+        start, moves = self._board(tiles), self._frame.successors
+        problem = Problem(start, self.goal, moves, predecessors=moves)
         if callable(heuristic):
-            estimate, reverse_estimate, overestimate = heuristic, None, None
-        else:
-            name = one_of("heuristic", heuristic or "linear_conflict", HEURISTICS)
-            # Databases toward each start would cost more than they save.
-            reverse_name = "linear_conflict" if name == "pattern_database" else name
-            estimate = as_function(self._frame, name)
-            reverse_estimate = as_function(Frame(self.rows, self.cols, start), reverse_name)
-            overestimate = 1.0
-        return Problem(
-            start,
-            self.goal,
-            self._frame.successors,
-            predecessors=self._frame.successors,
-            heuristic=estimate,
-            reverse_heuristic=reverse_estimate,
-            overestimate=overestimate,
-        )
+            return replace(problem, heuristic=heuristic)
+        name = one_of("heuristic", heuristic or "linear_conflict", HEURISTICS)
+        # Databases toward each start would cost more than they save.
+        reverse_name = "linear_conflict" if name == "pattern_database" else name
+        ahead = as_function(self._frame, name)
+        behind = as_function(Frame(self.rows, self.cols, start), reverse_name)
+        return replace(problem, heuristic=ahead, reverse_heuristic=behind, overestimate=1.0)
 
     def prepare(self) -> None:
         """Build or load the pattern databases now, instead of at the first hard board."""
@@ -124,7 +116,7 @@ class SlidingPuzzle:
             unsolvable.trace = () if options.trace is True else None
             return unsolvable
         if _is_compiled(options):
-            return solve_compiled(self._frame, start, options)
+            return Solver(self._frame, start, options).run()
         return solve(self.problem(start, options.heuristic), options)
 
     def _walk(self, chance: random.Random, moves: int) -> Board:

@@ -23,12 +23,9 @@ _PROOF_EXPANSIONS_PER_WIDTH = 4096  # gives the beam and the proof like shares o
 _MAX_CELLS_AT_ONCE = 36
 
 
-def solve_compiled(frame: Frame, start: Board, options: SearchOptions) -> Result:
+class Solver:
     """`start` must be solvable, the algorithm `ida` or `auto`, and the heuristic a name or None."""
-    return _Solver(frame, start, options).run()
 
-
-class _Solver:
     def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:
         self.frame, self.start, self.options = frame, start, options
         self.effort = Effort(options)
@@ -47,9 +44,8 @@ class _Solver:
             self.effort.end_progress()
         cost, effort = float(len(boards) - 1) if boards else math.inf, self.effort
         counters = effort.expanded, effort.generated, effort.seconds
-        return Result(boards, cost, self.algorithm, *counters, self.options.weight).stopped_by(
-            reason
-        )
+        result = Result(boards, cost, self.algorithm, *counters, self.options.weight)
+        return result.stopped_by(reason)
 
     def _deepened(self) -> list[int] | None:
         weight = self.options.weight

@@ -4,7 +4,7 @@ import math
 import re
 
 from vereda.core.errors import InputError
-from vereda.puzzle.frame import BLANK, MAX_CELLS
+from vereda.puzzle.frame import BLANK, listed_tiles
 
 MAX_CHARACTERS = 10_000
 
@@ -25,19 +25,12 @@ def parse_tiles(text: str, name: str = "board") -> list[int] | list[list[int]]:
             limit=MAX_CHARACTERS,
         )
     rows = _rows_of_words(text)
-    words = [word for row in rows for word in row]
+    words = listed_tiles((word for row in rows for word in row), name)
     if not words:
         raise InputError(
             'The {name} has no tiles. Type them row by row, as in "1 2 3/4 _ 5".',
             code="no_tiles",
             name=name,
-        )
-    if len(words) > MAX_CELLS:
-        raise InputError(
-            "The {name} is past the limit of {limit} cells.",
-            code="board_too_large",
-            name=name,
-            limit=MAX_CELLS,
         )
     if min(map(len, words)) > 1 and sum(map(len, words)) <= _MOST_UNSEPARATED:
         rows = [list(word) for word in words]  # such as 123/405

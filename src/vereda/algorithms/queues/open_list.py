@@ -33,7 +33,7 @@ def suited_to_its_size(opened: OpenList) -> OpenList:
 
 
 def first_of(queue: Any) -> Node:
-    node: Node = (queue[0] if type(queue) is list else queue.first_entry())[2]
+    node: Node = (queue[0] if type(queue) is list else queue.peek())[2]
     return node
 
 
@@ -86,9 +86,6 @@ class _Fibonacci(fibonacci_heap.FibonacciHeap):
         entry: Entry = self.pop()
         del self._handles[entry[2][STATE]]
         return entry
-
-    def first_entry(self) -> Any:
-        return self.peek()
 
     def entries(self) -> list[Entry]:
         return [handle.key for handle in self._handles.values()]

@@ -46,13 +46,10 @@ class Hierarchy:
         cls, arrays: Mapping[str, Array], node_count: int, columns: int = 1
     ) -> "Hierarchy":
         ranks, edges = edges_from_arrays(arrays, node_count)
+        size = node_count - edges.core
         if "core.costs" in arrays:
-            return cls(
-                ranks, edges, TableCore.from_arrays(arrays, node_count - edges.core), columns
-            )
-        return cls(
-            ranks, edges, SteeredCore.from_arrays(arrays, edges, node_count - edges.core), columns
-        )
+            return cls(ranks, edges, TableCore.from_arrays(arrays, size), columns)
+        return cls(ranks, edges, SteeredCore.from_arrays(arrays, edges, size), columns)
 
     def to_arrays(self) -> dict[str, Array]:
         tables = self.tables

@@ -19,7 +19,7 @@ from vereda.graph.hierarchy.climb import (
     span,
 )
 from vereda.kernels import kernel
-from vereda.kernels.arrays import Array, resized, signed, unsigned
+from vereda.kernels.arrays import Array, resized, reverse, signed, unsigned
 from vereda.kernels.intrinsics import prefetch
 from vereda.kernels.search.parts import write_nodes
 from vereda.kernels.search.query import EXHAUSTED, FOUND, NEEDS_ROOM, Query
@@ -190,8 +190,7 @@ def _list_edges(tables: Tables, workspace: Workspace, items: Array) -> int:
             items[count], count, node = 2 * edge + (side == FORWARD), count + 1, before
         if side == FORWARD:
             items[count], count = ~signed(tables.nodes[node]), count + 1
-            for index in range(count // 2):
-                items[index], items[count - 1 - index] = items[count - 1 - index], items[index]
+            reverse(items, count)
     return count
 
 

@@ -28,5 +28,5 @@ class NetworkSearch(CompiledSearch):
 
     def adopt(self, found: Result, nodes: Array) -> Result:
         """Another search's result for this query, in the domain's terms."""
-        own = self._new_result(nodes.reshape(-1, 1), found.cost)
-        return type(own).like(found, own._path, own._context)
+        own = self._new_result(nodes.reshape(-1, 1), float(found.cost))
+        return type(own).like(found, own._path, own._context, cost=own.cost)

@@ -31,7 +31,7 @@ def build_network(
     points = streets.position[np.append(turns.point, [0] * SPARE_STATES)]
     graph = Network(metric, points, geographic=True)
     counts = Counts(
-        ways=len(np.unique(attributes.way)),
+        ways=len(set(attributes.way.tolist())),
         segments=len(attributes.way),
         restrictions=len(extract.restrictions) - dropped,
         missing_nodes=attributes.missing_nodes,
