@@ -68,3 +68,10 @@ def test_only_the_edges_near_a_short_path_are_read():
 def test_a_cutoff_of_zero_is_a_cutoff():
     with pytest.raises(nx.NetworkXNoPath):
         astar_path(nx.path_graph(2), 0, 1, cutoff=0)
+
+
+def test_a_view_is_asked_only_about_the_nodes_that_the_search_meets():
+    asked = set()
+    view = nx.subgraph_view(nx.path_graph(500), filter_node=lambda node: not asked.add(node))
+    assert astar_path(view, 0, 3) == [0, 1, 2, 3]
+    assert max(asked) < 10

@@ -62,15 +62,15 @@ class BestFirst(PythonSearch):
             if may_tie:  # An f between these is this state's but for rounding.
                 least_tie, greatest_tie = own_f * (1 - STEP_NOISE), own_f * (1 + STEP_NOISE)
             try:
-                if graph:
+                if graph is not None:
                     steps = graph[state].items()
                 else:  # The start's get the full checks, which catch a wrong form at once.
                     steps = successors(state) if parent else self._steps(state)
                 for child, cost in steps:
-                    if graph:
+                    if graph is not None:
                         cost = cost.get(label, 1)
                     if type(cost) not in _PLAIN_NUMBERS or cost < 0:
-                        cost = inf if cost is None and graph else checked_cost(cost)
+                        cost = inf if cost is None and graph is not None else checked_cost(cost)
                     child_g = g + cost
                     known = best.get(child)
                     if known is None:

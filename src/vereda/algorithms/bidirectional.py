@@ -40,16 +40,13 @@ class Half:
         pop(queue)
         return self.open.pop(node[STATE])
 
-    def in_order(self) -> list[Node]:
-        return [node for node in in_order(self.by_f[0]) if self._is_open(node)]
-
     def first(self, opened: OpenList) -> Node:
         queue, _, pop = opened
-        while not self._is_open(first_of(queue)):
+        while not self.is_open(first_of(queue)):
             pop(queue)
         return first_of(queue)
 
-    def _is_open(self, node: Node) -> bool:
+    def is_open(self, node: Node) -> bool:
         return self.open.get(node[STATE]) is node
 
 
@@ -164,4 +161,4 @@ class Bidirectional(PythonSearch):
 
     def _open_nodes(self) -> list[Node]:
         halves = sorted((self._forward, self._backward), key=lambda half: len(half.open))
-        return [node for half in halves for node in half.in_order()]
+        return [node for half in halves for node in in_order(half.by_f[0]) if half.is_open(node)]

@@ -67,7 +67,7 @@ class SlidingPuzzle:
     @staticmethod
     def runs_compiled(**keywords: Unpack[SearchKeywords]) -> bool:
         """Whether `solve` would use the puzzle's own searches, whose memory is bounded."""
-        return _is_compiled(_checked_options(keywords))
+        return not _checked_options(keywords).runs_in_python
 
     def is_solvable(self, tiles: Tiles) -> bool:
         return self._frame.is_solvable(self._board(tiles))
@@ -115,9 +115,9 @@ class SlidingPuzzle:
             unsolvable = Result([], math.inf, "parity")
             unsolvable.trace = () if options.trace is True else None
             return unsolvable
-        if _is_compiled(options):
-            return Solver(self._frame, start, options).run()
-        return solve(self.problem(start, options.heuristic), options)
+        if options.runs_in_python:
+            return solve(self.problem(start, options.heuristic), options)
+        return Solver(self._frame, start, options).run()
 
     def _walk(self, chance: random.Random, moves: int) -> Board:
         if moves > MAX_SHUFFLE_MOVES:
@@ -137,20 +137,13 @@ class SlidingPuzzle:
         return board
 
 
-def _is_compiled(options: SearchOptions) -> bool:
-    return options.algorithm in ("auto", "ida") and _suits_compiled_search(options)
-
-
-def _suits_compiled_search(options: SearchOptions) -> bool:
-    needs_python = options.is_traced or callable(options.heuristic) or options.reverse_heuristic
-    return not needs_python and options.queue == "binary" and options.max_nodes is None
-
-
 def _checked_options(keywords: SearchKeywords) -> SearchOptions:
     options = SearchOptions(keywords)
     if isinstance(options.heuristic, str):
         one_of("heuristic", options.heuristic, HEURISTICS)
-    if keywords.get("algorithm", "auto") == "auto" and _suits_compiled_search(options):
+    calls_back = options.is_traced or callable(options.heuristic) or options.reverse_heuristic
+    may_compile = not calls_back and options.queue == "binary" and options.max_nodes is None
+    if may_compile and keywords.get("algorithm", "auto") == "auto":
         options.algorithm = "auto"  # elsewhere a heuristic or a weight makes it A*
     elif (algorithm := CATALOGUE[options.algorithm]).grid_only:
         raise InputError(
@@ -158,4 +151,5 @@ def _checked_options(keywords: SearchKeywords) -> SearchOptions:
             code="grids_only",
             title=algorithm.title,
         )
+    options.runs_in_python = not (may_compile and options.algorithm in ("auto", "ida"))
     return options

@@ -31,10 +31,12 @@ class FibonacciHeap:
         return entry
 
     def peek(self) -> Any:
-        return self._least_entry().key
+        assert self._least is not None
+        return self._least.key
 
     def pop(self) -> Any:
-        least = self._least_entry()
+        least = self._least
+        assert least is not None
         trees = [root for root in self._roots if root is not least]
         trees += least.children
         self._roots, self._least = [], None
@@ -51,11 +53,6 @@ class FibonacciHeap:
                 self._least = entry
         elif key < entry.parent.key:
             self._cut(entry)
-
-    def _least_entry(self) -> Entry:
-        if self._least is None:
-            raise IndexError("The heap is empty.")
-        return self._least
 
     def _plant(self, entry: Entry) -> None:
         entry.parent, entry.has_lost_a_child = None, False
