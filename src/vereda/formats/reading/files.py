@@ -56,13 +56,10 @@ def read_bytes(file: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(file: FilePath, limit: int = MAX_FILE_BYTES) -> str:
     """The file as text, in any encoding that Excel or Notepad saves."""
-    content = read_bytes(file, limit)
-    if content.isascii() and b"\0" not in content:  # most maps, which then start sooner
-        return content.decode()
     from charset_normalizer import from_bytes
 
     # Maps and short tables look nothing like prose, so no reading is ruled out as unlikely.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    matches = from_bytes(read_bytes(file, limit), cp_isolation=_ENCODINGS, threshold=math.inf)
     best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if best is None or "\0" in (text := str(best)):
         raise InputError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
