@@ -131,3 +131,36 @@ def test_no_path_within_max_cost_is_said_only_of_the_map_as_it_stands():
     search.step(2)
     grid.update({(0, 1): 2})
     assert search.run().cost == 9
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "bidirectional", "theta"])
+def test_a_large_unit_ends_on_ground_that_it_fits(algorithm):
+    for seed in range(20):
+        rng, doors = np.random.default_rng(seed), {}
+        model = Model(np.ones((16, 16)), {})
+        grid = model.grid()
+        search = grid.search((0, 0), (14, 14), unit_size=2, algorithm=algorithm)
+        for frame in itertools.count():
+            assert frame < 6 * model.costs.size
+            change(rng, grid, model, doors, rng.choice(["doors", "terrain"]), (0, 0))
+            if grid.walls[:2, :2].any():
+                break
+            if (result := search.step(2)) is not None:
+                fresh = model.grid().find_path((0, 0), (14, 14), unit_size=2)
+                assert result.status == fresh.status
+                assert model.grid().smooth(result).cost <= result.cost * (1 + 1e-9)
+                assert result.guarantee == "none" or result.cost == pytest.approx(fresh.cost)
+                break
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "jps", "bidirectional"])
+def test_a_listener_that_swings_a_door_at_every_event_cannot_keep_it_going(algorithm):
+    grid, heard = Grid.from_text("S.....\n..#...\n..#..G"), itertools.count()
+
+    def swing(_event):
+        assert next(heard) < 1000
+        grid.obstacles[0].remove() if grid.obstacles else grid.block((0, 2))
+
+    result = grid.search(algorithm=algorithm, trace=swing).run()
+    model = Model(grid.costs, {})
+    model.check(result, (0, 0), (2, 5), model.distances()[0, 0, 2, 5])
