@@ -108,12 +108,14 @@ def test_a_start_that_is_shut_in_has_no_path():
         search.run()
 
 
-def test_an_algorithm_that_the_map_stops_suiting_refuses_until_it_does_again():
+@pytest.mark.parametrize("steps", [0, 1])
+def test_an_algorithm_that_the_map_stops_suiting_refuses_until_it_does_again(steps):
     walls = np.indices((20, 20)).sum(axis=0) % 7 == 3
     walls[::3] = False
     grid = Grid.from_walls(walls)
     search = grid.search((0, 0), (18, 19), algorithm="jps")
-    search.step()
+    for _ in range(steps):
+        search.step()
     grid.update({(9, col): 50 for col in range(20)})
     for _ in range(3):
         with pytest.raises(InputError, match="Jump Point Search needs"):

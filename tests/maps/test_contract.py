@@ -261,5 +261,11 @@ def test_pictures_take_every_option(domain, space, longest):
     assert len({drawn(), drawn(size=200), drawn(start=elsewhere), drawn(goal=[elsewhere])}) == 4
     with pytest.raises(InputError, match="trace=True"):
         drawn("gif", space.find_path(*longest[:2]))
+    with pytest.raises(InputError, match="trace=True"):
+        drawn(trace=True)
+    with pytest.raises(InputError, match=r"runs off this grid|not on a road"):
+        drawn(trace=[event._replace(state="elsewhere") for event in result.trace])
+    with pytest.raises(InputError, match="must be"):
+        drawn(start=[elsewhere, 3])
     with pytest.raises(InputError, match="field="):
         drawn(field=[1, 2])

@@ -29,18 +29,18 @@ def movement_range(planner: GridPlanner, starts: Ends, max_cost: float) -> dict[
     return dict(zip(cells, settled["g"].tolist(), strict=True))
 
 
-def nearest_open(ground: GridPlanner, body: GridPlanner, index: int) -> tuple[int, int]:
-    """The cell that is open to `body` and the shortest walk over `ground` from this one."""
+def nearest_open(ground: GridPlanner, body: GridPlanner, index: int) -> int:
+    """The index that is open to `body` and the shortest walk over `ground` from this one."""
     costmap, fits = ground.costmap, body.costmap.is_open
     if fits[index]:
-        return costmap.cell_at(index)
+        return index
     if costmap.is_open[index]:
         for limit in (_SHORT_WALK * costmap.cost_of(index), math.inf):
             costs = np.where(fits, flood(ground, {index: 0.0}, max_cost=limit).costs(), math.inf)
             if costs.min() < limit:
-                return costmap.cell_at(int(costs.argmin()))
+                return int(costs.argmin())
     elif (nearest := body.closest({}, {index: 0.0})[0]) >= 0:
-        return costmap.cell_at(nearest)
+        return nearest
     raise InputError(
         "From {cell} there is no way to an open cell with room for the unit.",
         code="no_room_nearby",

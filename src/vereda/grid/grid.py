@@ -9,6 +9,7 @@ from vereda.core.errors import InputError
 from vereda.core.options import Heuristic, SearchOptions
 from vereda.grid import fields
 from vereda.grid.editing import EditableGrid
+from vereda.grid.map.indices import cell_at
 from vereda.grid.map.rules import Cell
 from vereda.grid.queries import GridSearch
 from vereda.grid.replanner import Replanner
@@ -79,7 +80,7 @@ class Grid(EditableGrid):
         """
         planner, index = self._sized(unit_size), self._locator.index(point, "point")
         with self._lock:
-            return fields.nearest_open(self._ground, planner, index)
+            return cell_at(fields.nearest_open(self._ground, planner, index), planner.costmap.width)
 
     def distance_field(
         self, goal: Any = None, max_cost: float = math.inf, unit_size: int = 1

@@ -13,6 +13,7 @@ from vereda.grid.search.options import GridOptions
 from vereda.grid.search.planner import GridPlanner
 from vereda.grid.search.waypoints import cost_of_path
 from vereda.kernels.search.query import Ends
+from vereda.kernels.search.workspace import Workspace
 
 _MOST_RESTARTS = 3
 _LOOKING_FAR = ("jps", "theta")
@@ -49,9 +50,8 @@ class SteppedSearch(GridSearch):
             while True:
                 if costmap.changes != self._changes_seen:
                     self._take_changes()
-                if self.workspace is None:  # it refuses for as long as the map does not suit
-                    self.plan = self.planner.plan(self.options, self.starts, self.goals)
-                    self._pricing = self.planner.tables.pricing
+                if self.workspace is None and self._pricing is None:
+                    self._start_afresh()
                 result = super().run(self.expanded + expansions, self.seconds + seconds)
                 if result is None or costmap.changes == self._changes_seen:
                     break  # unless a listener changed the map as the search ended
@@ -65,20 +65,21 @@ class SteppedSearch(GridSearch):
     def _take_changes(self) -> None:
         costmap = self.planner.costmap
         changed, self._changes_seen = costmap.changed_since(self._changes_seen), costmap.changes
-        if changed is not None and not self._is_disturbed_by(changed):
-            return
-        self._disturbances += 1
-        if self._disturbances <= _MOST_RESTARTS:
-            self._start_afresh()
+        if self.workspace is None:  # it has not begun, and needs only a new plan
+            self._pricing = None
+        elif changed is None or self._is_disturbed_by(changed, self.workspace):
+            self._disturbances += 1
+            if self._disturbances <= _MOST_RESTARTS:
+                self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self.seconds, self._pricing = 0.0, self.planner.tables.pricing
+        # If the map no longer suits the algorithm, this raises, and each later step tries again.
+        self.seconds, self._pricing = 0.0, None
         super()._start_afresh()
+        self._pricing = self.planner.tables.pricing
 
-    def _is_disturbed_by(self, changed: set[int]) -> bool:
-        costmap, options, workspace = self.planner.costmap, self.options, self.workspace
-        if workspace is None:
-            return False
+    def _is_disturbed_by(self, changed: set[int], workspace: Workspace) -> bool:
+        costmap, options = self.planner.costmap, self.options
         if self.planner.tables.pricing is not self._pricing or not self._has_searched():
             return True
         if options.is_partial or self.plan.algorithm in _LOOKING_FAR:

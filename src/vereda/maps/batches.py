@@ -1,6 +1,7 @@
 """`find_paths` and `cost_matrix`: reading their arguments, and sharing out the work."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from vereda.batch.run import Workers
 from vereda.core.checks import must_be
 from vereda.core.errors import InputError, Option
-from vereda.core.result import Result
 from vereda.kernels.arrays import Array
 from vereda.kernels.search.query import Ends
 from vereda.maps.matrix import MatrixJob, check_matrix_size
@@ -28,7 +28,7 @@ def find_paths(
         workers = Workers(1, None)  # or the listener would hear several searches at once
     checked = [_pair(index, pair) for index, pair in enumerate(_listed("pairs", pairs))]
     results: list[Any] = [None] * len(checked)
-    workers.run("Finding paths", _PathsJob(space, options), checked, results)
+    workers.run("Finding paths", partial(_find_some, space, options), checked, results)
     return results
 
 
@@ -53,21 +53,16 @@ def cost_matrix(
     )
 
 
-class _PathsJob:
-    def __init__(self, space: Any, options: Mapping[str, Any]) -> None:
-        self._space, self._options = space, options
-
-    def __call__(self, first: int, pairs: Sequence[Any]) -> list[Result]:
-        try:
-            results: list[Result] = self._space._find_each(pairs, self._options)
-        except InputError:
-            for index, pair in enumerate(pairs, first):
-                try:
-                    self._space._find_each([pair], self._options)
-                except InputError as error:
-                    raise error.at(f"pairs[{index}]") from None
-            raise
-        return results
+def _find_some(space: Any, options: Mapping[str, Any], first: int, pairs: Sequence[Any]) -> Any:
+    try:
+        return space._find_each(pairs, options)
+    except InputError:
+        for index, pair in enumerate(pairs, first):
+            try:
+                space._find_each([pair], options)
+            except InputError as error:
+                raise error.at(f"pairs[{index}]") from None
+        raise
 
 
 def _located(space: Any, points: list[Any], role: str, is_start: bool) -> list[Any]:

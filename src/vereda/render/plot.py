@@ -58,9 +58,9 @@ def plot(
         )
     format = _format(file, format)
     trace = getattr(result, "trace", None) if trace is None else trace
-    if format == "gif" and trace is None:
+    if isinstance(trace, bool) or (format == "gif" and trace is None):
         raise InputError(
-            "An animation replays a search. Find the path with {trace:option}.",
+            "To show or replay a search, find the path with {trace:option}, and plot its result.",
             code="needs_trace",
             trace=True,
         )

@@ -81,5 +81,6 @@ def overlay(size: tuple[int, int], shapes: Iterable[Shape]) -> Image.Image:
         elif isinstance(shape, Polygon):
             pen.polygon(points, shape.colour)
         else:
-            pen.text(points, shape.text, palette.INK, font(shape.size * scale), anchor="lm")
+            x, y = points
+            pen.text((x, y), shape.text, palette.INK, font(shape.size * scale), anchor="lm")
     return layer.reduce(scale)

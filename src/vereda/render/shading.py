@@ -103,7 +103,7 @@ def records(trace: Sequence[Event], shape: tuple[int, int]) -> NDArray[Any]:
     """A grid search's trace as the records that `Shading.replay` takes."""
     events = getattr(trace, "array", None)
     if events is None:
-        rows = [(_KINDS.index(event.kind), *event.state[:2], event.backward) for event in trace]
+        rows = [(_KINDS.index(event.kind), *_cell(event.state), event.backward) for event in trace]
         events = np.array(rows, [("kind", "u1"), ("row", "i4"), ("col", "i4"), ("backward", "?")])
     if len(events) and (events["row"].max() >= shape[0] or events["col"].max() >= shape[1]):
         raise InputError(
@@ -111,6 +111,11 @@ def records(trace: Sequence[Event], shape: tuple[int, int]) -> NDArray[Any]:
             code="other_grid",
         )
     return events
+
+
+def _cell(state: Any) -> Any:
+    """Another kind of map's state lies off any grid."""
+    return state[:2] if isinstance(state, tuple | list | np.ndarray) else (2**31 - 1, 0)
 
 
 def _colour_table(ramp: Sequence[Colour]) -> NDArray[np.uint8]:

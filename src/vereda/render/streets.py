@@ -118,7 +118,8 @@ class StreetCanvas(Canvas):
 
 
 def _listed(points: Any) -> Any:
-    return points if np.shape(points) != (2,) and np.ndim(points) else [points]
+    is_several = isinstance(points, list | tuple | np.ndarray) and not any(map(np.isscalar, points))
+    return points if is_several else [points]
 
 
 def _subject(route: object) -> tuple[Any, Any, Any]:

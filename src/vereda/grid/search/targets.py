@@ -108,7 +108,7 @@ class _Boxes(NamedTuple):
         return best
 
     def is_reached(self, place: int) -> bool:
-        return self.goals.find(place) >= 0
+        return bool(self.goals.find(place) >= 0)
 
 
 def _set_box(
