@@ -108,12 +108,14 @@ class StreetCanvas(Canvas):
         metres = max(step * power for step in (1, 2, 5) if step * power <= longest)
         scale = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
         y, bar_end = self.height - _FOOTER / 2, _INSET + metres * self._pixels_per_metre
-        credit_x = max(self.width - _INSET - font(KEY_SIZE).getlength(credit), bar_end + 64)
+        length, room = font(KEY_SIZE).getlength(credit), self.width - _INSET - bar_end - 64
+        shrink = min(max(room / max(length, 1), 0.3), 1)  # the licence asks that it all be shown
+        credit_at = np.array([self.width - _INSET - length * shrink, y])
         return [
             Stroke(np.array([(0, y), (self.width, y)]), palette.PAPER, _FOOTER),
             Stroke(np.array([(_INSET, y), (bar_end, y)]), palette.INK, 2),
             Label(np.array([bar_end + 8, y]), scale, KEY_SIZE),
-            Label(np.array([credit_x, y]), credit, KEY_SIZE),
+            Label(credit_at, credit, int(KEY_SIZE * shrink)),
         ]
 
 
