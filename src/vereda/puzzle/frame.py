@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, combinations, islice
+from itertools import accumulate, islice
 from numbers import Integral
 from typing import Any
 
@@ -58,8 +58,12 @@ class Frame:
             return _without_blank(board) == _without_blank(self.goal)
         # Each move is one swap, and takes the blank one step nearer its home or further from it.
         blank_distance = self.distance(board.index(BLANK), self.homes[BLANK])
-        inversions = sum(self.homes[a] > self.homes[b] for a, b in combinations(board, 2))
-        return inversions % 2 == blank_distance % 2
+        homes, swaps = [self.homes[tile] for tile in board], 0
+        for cell in range(self.cells):
+            while (home := homes[cell]) != cell:
+                homes[cell], homes[home] = homes[home], home
+                swaps += 1
+        return swaps % 2 == blank_distance % 2
 
 
 def slide(board: Board, cell: int) -> Board:
