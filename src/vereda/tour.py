@@ -26,7 +26,8 @@ def warm_up(everything: bool = False) -> None:
 
 
 def _grids() -> None:
-    for grid in (Grid.from_walls(np.eye(4)[::-1] * [0, 0, 0, 1]), Grid.from_text(_TERRAIN)):
+    walled = Grid.from_walls(Grid.from_text(_WALLS).walls)
+    for grid in (walled, Grid.from_text(_TERRAIN)):
         for algorithm in ("auto", "astar"):
             grid.find_path(_START, _GOAL, algorithm=algorithm)
         grid.find_path(_START, _WALL, closest=True)
@@ -49,6 +50,7 @@ def _rarer_grid_searches() -> None:
     grid.add_thin_wall(_START, (0, 1))
     grid.add_portal(_START, _GOAL)
     grid.find_path(_START, _GOAL, algorithm="bidirectional")
+    grid.replanner(_START, _GOAL).plan()
     for cost in range(2, 9):  # until the search gives up beginning again, and checks its path
         search.step()
         grid.update({_START: cost})
@@ -92,6 +94,9 @@ def _roads() -> None:
 
 
 def _puzzles() -> None:
+    from vereda.puzzle.database_cache import build_tables
+    from vereda.puzzle.effort import Effort
+    from vereda.puzzle.patterns import DatabaseLayout
     from vereda.puzzle.puzzle import SlidingPuzzle
 
     puzzle, board = SlidingPuzzle(2, 3), (4, 1, 2, 5, 0, 3)
@@ -99,6 +104,7 @@ def _puzzles() -> None:
         for algorithm in ("ida", "astar"):
             puzzle.solve(board, algorithm=algorithm, heuristic=heuristic)
     SlidingPuzzle(5, 5).solve((*range(24, 0, -1), 0), weight=3)
+    build_tables(DatabaseLayout(5, 5, 0, ((1,),)), Effort())  # its sets of cells are wider
 
 
 def _ask(space: Any, start: Any, goals: list[Any], **options: Any) -> None:

@@ -8,7 +8,7 @@ import vereda
 from tests.lab.user import about
 from vereda.grid.generate import generate_grid
 from vereda.lab import limits
-from vereda.lab.robots import Trip
+from vereda.lab.robots import RobotTrip
 
 
 def drive_to_the_goal(trip):
@@ -22,7 +22,7 @@ def drive_to_the_goal(trip):
 def test_the_robot_arrives_by_legal_moves_and_both_planners_agree(kind):
     for seed in range(5):
         world = generate_grid(kind, 15, 21, seed)
-        reports = drive_to_the_goal(Trip(world, 2))
+        reports = drive_to_the_goal(RobotTrip(world, 2))
         trail = [divmod(int(cell), 21) for report in reports for cell in report["visited"]]
         assert (trail[0], trail[-1]) == (world.start, world.goal)
         for (row, col), (next_row, next_col) in pairwise(trail):
@@ -34,7 +34,9 @@ def test_the_robot_arrives_by_legal_moves_and_both_planners_agree(kind):
 
 
 def test_a_drive_through_unknown_walls(user):
-    plans = [r["plan"] for r in drive_to_the_goal(Trip(vereda.read_grid("wall"), 3)) if r["plan"]]
+    plans = [
+        r["plan"] for r in drive_to_the_goal(RobotTrip(vereda.read_grid("wall"), 3)) if r["plan"]
+    ]
     user.tab("robot")
     assert user.number("#robot-repair", "cost") == user.number("#robot-afresh", "cost") == 11
     assert user.colour((2, 7)) == user.palette("hidden-wall")

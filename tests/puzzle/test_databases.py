@@ -3,7 +3,6 @@ import subprocess
 import sys
 from collections import deque
 
-import numba
 import numpy as np
 import pytest
 from filelock import FileLock
@@ -126,7 +125,7 @@ tasks = set()
 with vereda.watch_progress(lambda task, done, total: tasks.add(task)):
     print(vereda.SlidingPuzzle(2, 5).solve({HARD}).cost, {BUILDING!r} in tasks)
 """
-    kernels = str(numba.config.CACHE_DIR or cache_folder())
+    kernels = str(cache_folder(os.environ.get("NUMBA_CACHE_DIR")))
     environment = {**os.environ, "VEREDA_CACHE_DIR": str(tmp_path), "NUMBA_CACHE_DIR": kernels}
     command = [sys.executable, "-c", script]
     runs = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(2)]
