@@ -20,11 +20,14 @@ class GridResult(Result):
         """Every cell from start to end as an (n, 2) array; of an any-angle path, the waypoints."""
         return self._path if self._context.has_cells else self._cells
 
-    @lazy
+    @property
     def waypoints(self) -> Array:
         """Only the ends and the turns, as an (n, 2) array of (row, col)."""
-        rows: Array = self._path
-        return rows if self._context.has_waypoints else turns(rows, self._context.tiling)
+        return self._path if self._context.has_waypoints else self._turns
+
+    @lazy
+    def _turns(self) -> Array:
+        return turns(self._path, self._context.tiling)
 
     @lazy
     def _cells(self) -> Array:

@@ -51,8 +51,9 @@ def _object_code(module: Any, entry_name: str) -> bytes:
     machine = new_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = True
-    builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
+    for _ in range(2):  # the first merges the helpers, and only then can loops be seen whole
+        builder = llvm.create_pass_builder(machine, tuning)
+        builder.getModulePassManager().run(module, builder)
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name.startswith(("numba", "NRT_", "_ZN")) and symbol.is_declaration:
             raise TypeError(f"{entry_name} needs {symbol.name}, which only Numba has.")

@@ -76,7 +76,14 @@ class BestFirst(NamedTuple):
                 return NEEDS_ROOM
             tally.phase, offered = SEARCHING, len(query.starts)
         if tally.phase == SEARCHING:
-            outcome = search(space, target, tree, workspace, policy, offered, until)
+            plain = Policy(
+                policy.fan_out, policy.key_span, 1.0, 1.0, False, True, 1.0, math.inf, False
+            )
+            # Given constants, the compiler leaves their tests out of its loop for the usual case.
+            if policy == plain:
+                outcome = search(space, target, tree, workspace, plain, offered, until)
+            else:
+                outcome = search(space, target, tree, workspace, policy, offered, until)
             if outcome != FOUND:
                 return OVER_COST if outcome == EXHAUSTED and tally.was_cut else outcome
             tally.phase = ARRIVED
