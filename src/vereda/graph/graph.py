@@ -39,7 +39,7 @@ class _GraphSearch(NetworkSearch):
         return super()._new_result(rows, cost)
 
     def _states(self, nodes: Array) -> list[Any]:
-        states: list[Any] = self.graph._names.array.take(nodes).tolist()
+        states: list[Any] = self.graph._names.of(nodes)
         return states
 
     def _nodes(self, state: Any) -> list[int]:

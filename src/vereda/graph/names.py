@@ -33,6 +33,10 @@ class Names(ABC):
     @abstractmethod
     def to_arrays(self) -> Arrays: ...
 
+    def of(self, nodes: NDArray[Any]) -> Any:
+        """The names of these ids, as a list."""
+        return self.array.take(nodes).tolist()
+
 
 class IntegerNames(Names):
     """Rising integers. They need no dictionary, so millions of them are ready at once."""
@@ -56,6 +60,9 @@ class IntegerNames(Names):
             return node if 0 <= node < self._count else None
         node = bisect_left(self._values, name)
         return node if node < self._count and self._values[node] == name else None
+
+    def of(self, nodes: NDArray[Any]) -> Any:
+        return super().of(nodes) if self._has_gaps else (nodes + self.array[:1]).tolist()
 
     def to_arrays(self) -> Arrays:
         return {"integer_names": self.array}
