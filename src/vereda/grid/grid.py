@@ -12,7 +12,6 @@ from vereda.grid.editing import EditableGrid
 from vereda.grid.map.indices import cell_at
 from vereda.grid.map.rules import Cell
 from vereda.grid.queries import GridSearch
-from vereda.grid.replanner import Replanner
 from vereda.grid.result import GridResult
 from vereda.grid.search.options import GridKeywords, GridOptions
 from vereda.grid.search.planner import GridPlanner
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from vereda.algorithms.heuristic_report import HeuristicReport
     from vereda.core.problem import Problem
     from vereda.grid.heuristic_check import HeuristicCheck
+    from vereda.grid.replanner import Replanner
 
 
 class Grid(EditableGrid):
@@ -50,8 +50,10 @@ class Grid(EditableGrid):
             self, start: Any = None, goal: Any = None, **keywords: Unpack[GridKeywords]
         ) -> GridResult: ...
 
-    def replanner(self, start: Any = None, goal: Any = None, unit_size: int = 1) -> Replanner:
+    def replanner(self, start: Any = None, goal: Any = None, unit_size: int = 1) -> "Replanner":
         """A planner for one agent that repairs its path as it moves and the map changes."""
+        from vereda.grid.replanner import Replanner
+
         start, goal = self.start if start is None else start, self.goal if goal is None else goal
         return Replanner(self, self._sized(unit_size), start, goal)
 

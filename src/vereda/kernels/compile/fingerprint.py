@@ -106,6 +106,8 @@ def _read(code: CodeType) -> tuple[str, list[str], list[str]]:
     names, global_names, extension = [*code.co_names], [], 0
     parts: list[Any] = [code.co_argcount, code.co_names, code.co_exceptiontable]
     for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if not operation:  # room for the interpreter's own caches
+            continue
         argument |= extension
         extension = argument << 8 if operation == opcode.EXTENDED_ARG else 0
         if operation == _LOAD_GLOBAL:
@@ -115,8 +117,7 @@ def _read(code: CodeType) -> tuple[str, list[str], list[str]]:
         if isinstance(value, CodeType):
             value, inner_names, inner_globals = _read(value)
             names, global_names = names + inner_names, global_names + inner_globals
-        if operation:
-            parts += (operation, sorted(map(repr, value)) if type(value) is frozenset else value)
+        parts += (operation, sorted(map(repr, value)) if type(value) is frozenset else value)
     return digest(parts), names, list(dict.fromkeys(global_names))
 
 
