@@ -17,7 +17,7 @@ from vereda.puzzle.frame import BLANK, Board, Frame, as_board, check_size, slide
 from vereda.puzzle.heuristics import as_function, make_estimator
 from vereda.puzzle.patterns import MAX_DATABASE_CELLS
 from vereda.puzzle.result import PuzzleResult
-from vereda.puzzle.solver import Solver
+from vereda.puzzle.solver import PuzzleSolver
 
 HEURISTICS = ("misplaced", "manhattan", "linear_conflict", "pattern_database")
 MAX_SHUFFLE_MOVES = 100_000
@@ -117,7 +117,7 @@ class SlidingPuzzle:
             return unsolvable
         if options.runs_in_python:
             return solve(self.problem(start, options.heuristic), options)
-        return Solver(self._frame, start, options).run()
+        return PuzzleSolver(self._frame, start, options).run()
 
     def _walk(self, chance: random.Random, moves: int) -> Board:
         if moves > MAX_SHUFFLE_MOVES:

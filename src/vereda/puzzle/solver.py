@@ -23,7 +23,7 @@ _PROOF_EXPANSIONS_PER_WIDTH = 4096  # gives the beam and the proof like shares o
 _MAX_CELLS_AT_ONCE = 36
 
 
-class Solver:
+class PuzzleSolver:
     """`start` must be solvable, the algorithm `ida` or `auto`, and the heuristic a name or None."""
 
     def __init__(self, frame: Frame, start: Board, options: SearchOptions) -> None:

@@ -138,14 +138,14 @@ def _named_strokes(tiled_map: TileMap, wanted: str, seen: set[str]) -> Iterator[
 
 
 def _painted(tiled_map: TileMap, strokes: list[_Stroke], blank: float) -> NDArray[Any]:
-    canvas = tiled_map.canvas(blank)
+    painter = tiled_map.painter(blank)
     for layer, value, outline, cells in strokes:
         outline = outline.moved(tiled_map.projection.shift(layer.offset))
         if cells is None:
-            canvas.paint(outline, value)
+            painter.paint(outline, value)
         else:
-            canvas.stamp(outline, cells, value)
-    return canvas.values
+            painter.stamp(outline, cells, value)
+    return painter.values
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from vereda.core.progress import report
 from vereda.formats.grids.source import Source
-from vereda.formats.tiled.canvas import Canvas
 from vereda.formats.tiled.documents import load
 from vereda.formats.tiled.layers import Area, Layer, layers_of
 from vereda.formats.tiled.objects import Objects
+from vereda.formats.tiled.painter import Painter
 from vereda.formats.tiled.projection import projection_of
 from vereda.formats.tiled.tilesets import Tilesets
 from vereda.formats.tiled.traits import Classes
@@ -33,8 +33,8 @@ class TileMap:
         self.tilesets = Tilesets(source, tilesets, classes, needs_tilesets)
         self.objects = Objects(source, self.tilesets, classes)
 
-    def canvas(self, blank: float | bool) -> Canvas:
-        return Canvas(self._source, self.projection, self.area, blank)
+    def painter(self, blank: float | bool) -> Painter:
+        return Painter(self._source, self.projection, self.area, blank)
 
     def tiles(self, layers: list[Layer]) -> Iterator[tuple[Layer, int, NDArray[np.int32]]]:
         """Each global id that a layer uses, and its cells there."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from vereda.graph.hierarchy.climb import BACKWARD, FORWARD, Upward
 from vereda.graph.hierarchy.contraction import Limits, contract
-from vereda.graph.hierarchy.query import NO_ROOM, Core, Scratch, Tables, survey
+from vereda.graph.hierarchy.query import NO_ROOM, Core, HierarchyTables, Scratch, survey
 from vereda.graph.hierarchy.saving import edges_from_arrays, edges_to_arrays
 from vereda.graph.hierarchy.steered_core import SteeredCore
 from vereda.graph.hierarchy.table_core import TableCore
@@ -30,7 +30,9 @@ class Hierarchy:
     def __init__(self, ranks: Array, edges: Upward, core: Core, columns: int) -> None:
         nodes = np.empty_like(ranks)
         nodes[ranks] = np.arange(len(ranks), dtype=ranks.dtype)
-        self.tables = tables = Tables(edges, core, ranks, nodes, edges.costs.min(initial=np.inf))
+        self.tables = tables = HierarchyTables(
+            edges, core, ranks, nodes, edges.costs.min(initial=np.inf)
+        )
         searched = len(ranks) - edges.core + 1 if isinstance(core, SteeredCore) else 0
         self.pool = Pool(searched, columns, lambda _: Scratch.for_tables(tables))
 

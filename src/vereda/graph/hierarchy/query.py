@@ -48,7 +48,7 @@ class Core(Protocol):
         """Write each node's cost by way of the forward entrances. False for no room."""
 
 
-class Tables(NamedTuple):
+class HierarchyTables(NamedTuple):
     """The solver for networks. `ranks` goes by node, and `nodes` by rank."""
 
     edges: Upward
@@ -72,7 +72,7 @@ class Scratch(NamedTuple):
     most_room: int
 
     @classmethod
-    def for_tables(cls, tables: Tables) -> "Scratch":
+    def for_tables(cls, tables: HierarchyTables) -> "Scratch":
         most_room = 16 * (len(tables.edges.heads) + len(tables.ranks) + _FIRST_ROOM)
         climb = new_climb(len(tables.ranks), _FIRST_ROOM // 4)
         return cls(climb, np.empty(_FIRST_ROOM, np.int64), most_room)
@@ -93,7 +93,7 @@ def restart_with_more_room(workspace: Workspace, chain: int) -> int:
 
 
 def find_chain(
-    tables: Tables, workspace: Workspace, sources: Array, targets: Array
+    tables: HierarchyTables, workspace: Workspace, sources: Array, targets: Array
 ) -> tuple[int, int]:
     """From one of some END records to one of others. Returns the outcome and the chain's length."""
     edges, climb, spare = tables.edges, workspace.extra.climb, workspace.extra.spare
@@ -118,7 +118,9 @@ def find_chain(
 
 
 @kernel
-def survey(tables: Tables, workspace: Workspace, side: int, ends: Any, costs: Array) -> int:
+def survey(
+    tables: HierarchyTables, workspace: Workspace, side: int, ends: Any, costs: Array
+) -> int:
     """Climb as far as possible, writing the nodes to the chain, and their costs. Returns the count.
 
     From a source the survey also covers the core. From a target it ends at the entrances.
@@ -163,7 +165,7 @@ def _without_loops(chain: Array, labels: Array) -> int:
 # its first: twice the edge's index, plus one if it is walked from its keeper to its head.
 
 
-def _list_edges(tables: Tables, workspace: Workspace, items: Array) -> int:
+def _list_edges(tables: HierarchyTables, workspace: Workspace, items: Array) -> int:
     """Write the source and the edges from there to the target. Returns the count of items."""
     edges, labels, count = tables.edges, workspace.extra.climb.labels, 0
     tally = workspace.extra.climb.tally[0]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vereda.graph.hierarchy.query import Tables, find_chain, restart_with_more_room
+from vereda.graph.hierarchy.query import HierarchyTables, find_chain, restart_with_more_room
 from vereda.grid.jps.jumps import Jumps, entry_at, is_clear
 from vereda.grid.jps.table import HAS_CORNER
 from vereda.grid.map.indices import displacement, legs
@@ -144,7 +144,7 @@ class RoundCorners(NamedTuple):
     corners: Corners
     cells: Array
     most_links: int
-    tables: Tables
+    tables: HierarchyTables
     chart: GridChart
 
     def solve(self, workspace: Workspace, query: Query, until: int) -> int:

@@ -8,12 +8,12 @@ from llvmlite import binding as llvm
 from numba.core.compiler_lock import global_compiler_lock
 
 from vereda.kernels.compile.entry_point import EntryPoint
-from vereda.kernels.compile.fingerprint import Source
+from vereda.kernels.compile.fingerprint import KernelSource
 from vereda.kernels.compile.loader import new_machine
 from vereda.kernels.compile.lowering import Library, lower, make_callable, numba_type
 
 
-def compile_kernel(source: Source) -> bytes:
+def compile_kernel(source: KernelSource) -> bytes:
     with global_compiler_lock:
         # Kernels cannot run uncompiled, and the collector would spend a fifth of the time.
         was_disabled, was_collecting = numba.config.DISABLE_JIT, gc.isenabled()
@@ -27,7 +27,7 @@ def compile_kernel(source: Source) -> bytes:
                 gc.enable()
 
 
-def _linked(source: Source) -> Any:
+def _linked(source: KernelSource) -> Any:
     make_callable(source.helpers)
     lowered = lower(source.function, tuple(map(numba_type, source.kinds)))
     entry = Library()

@@ -26,7 +26,7 @@ _LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 _KNOWN_TO_NUMBA = {"numpy", "numba", *sys.stdlib_module_names}
 
 
-class Source:
+class KernelSource:
     """A kernel for some kinds of argument.
 
     Attributes:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from vereda.core import progress
 from vereda.core.locks import FORK_BARRIER
 from vereda.kernels.compile import loader, store
-from vereda.kernels.compile.fingerprint import Source
+from vereda.kernels.compile.fingerprint import KernelSource
 from vereda.kernels.compile.kinds import TO_MAKE_ARRAYS, Kind, kinds_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -43,7 +43,7 @@ def kernel(function: Function) -> Function:
 
 @functools.cache
 def _address_of(function: Callable[..., Any], kinds: tuple[Kind, ...]) -> int:
-    source = Source(function, kinds)
+    source = KernelSource(function, kinds)
     code = store.find(source.name)
     if code is None:
         from vereda.kernels.compile.compiler import compile_kernel

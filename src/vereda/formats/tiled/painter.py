@@ -19,7 +19,7 @@ _SLACK = 2e-6
 _CELLS_AT_ONCE = 1_000_000
 
 
-class Canvas:
+class Painter:
     def __init__(
         self, source: Source, projection: Projection, area: Area, blank: float | bool
     ) -> None:
