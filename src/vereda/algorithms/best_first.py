@@ -6,11 +6,11 @@ from typing import Any
 from vereda.algorithms.callables import NOT_A_NUMBER, Adjacency, checked_cost, checked_estimate
 from vereda.algorithms.node import STATE, F, G, H, Node
 from vereda.algorithms.queues.open_list import in_order, open_list, suited_to_its_size
-from vereda.algorithms.rounding import LARGE, STEP_NOISE, SUM_NOISE, is_cheaper, plus_estimate
+from vereda.algorithms.rounding import LARGE, STEP_NOISE, SUM_NOISE, plus_estimate
 from vereda.algorithms.search import Loop, PythonSearch
 from vereda.core.trace import EventKind
 
-_PLAIN_NUMBERS = frozenset((int, float))
+_JUST_BELOW, _JUST_ABOVE = 1 - STEP_NOISE, 1 + STEP_NOISE
 
 
 class BestFirst(PythonSearch):
@@ -36,7 +36,8 @@ class BestFirst(PythonSearch):
         best, (queue, push, pop), order = self._best, self._open, -self.generated
         successors, heuristic, is_goal = self.problem.successors, self._heuristic, self._is_goal
         weight, is_traced = self._weight, self._listener is not None
-        usual_limit = self._cost_limit if self._cost_limit < LARGE else LARGE
+        is_weighted = weight != 1
+        usual_limit = self._cost_limit if self._cost_limit < LARGE else float(LARGE)
         graph = label = None
         steps: Any
         if type(successors) is Adjacency:
@@ -57,10 +58,10 @@ class BestFirst(PythonSearch):
             if is_goal(state):
                 break
 
-            own_f = g + weight * h if heuristic is not None else 0
+            own_f = 0 if heuristic is None else g + (weight * h if is_weighted else h)
             may_tie = type(own_f) is float
             if may_tie:  # An f between these is this state's but for rounding.
-                least_tie, greatest_tie = own_f * (1 - STEP_NOISE), own_f * (1 + STEP_NOISE)
+                least_tie, greatest_tie = own_f * _JUST_BELOW, own_f * _JUST_ABOVE
             try:
                 if graph is not None:
                     steps = graph[state].items()
@@ -69,21 +70,24 @@ class BestFirst(PythonSearch):
                 for child, cost in steps:
                     if graph is not None:
                         cost = cost.get(label, 1)
-                    if type(cost) not in _PLAIN_NUMBERS or cost < 0:
+                    if not (
+                        cost >= 0.0 if type(cost) is float else type(cost) is int and cost >= 0
+                    ):
                         cost = inf if cost is None and graph is not None else checked_cost(cost)
                     child_g = g + cost
                     known = best.get(child)
                     if known is None:
                         child_h = 0 if heuristic is None else heuristic(child)
-                        if type(child_h) not in _PLAIN_NUMBERS:
+                        if type(child_h) is not float and type(child_h) is not int:
                             child_h = checked_estimate(child_h, child)
                     elif child_g >= known[G] or not _is_a_gain(child_g, known, f):
                         continue
                     else:
                         child_h = known[H]
 
-                    child_f = child_g + weight * child_h
-                    if type(child_g) in _PLAIN_NUMBERS and child_g <= child_f <= usual_limit:
+                    child_f = child_g + (weight * child_h if is_weighted else child_h)
+                    is_plain = type(child_g) is float or type(child_g) is int
+                    if is_plain and child_g <= child_f and child_f <= usual_limit:
                         if may_tie and least_tie < child_f < greatest_tie:
                             child_f = f
                         opened = (child_f, child_g, child_h, child, node)
@@ -118,5 +122,7 @@ class BestFirst(PythonSearch):
 
 def _is_a_gain(g: float, known: Node, least_f: float) -> bool:
     """A state whose f has come up may have been expanded, so then more must be at stake."""
-    noise = SUM_NOISE if known[F] <= least_f else STEP_NOISE
-    return g != g or is_cheaper(g, known[G], noise)  # NaN goes on, to be refused
+    gain = known[G] - g
+    if type(gain) is not float or gain > 0.5:
+        return True
+    return gain > g * (SUM_NOISE if known[F] <= least_f else STEP_NOISE)

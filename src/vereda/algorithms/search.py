@@ -31,7 +31,7 @@ Loop: TypeAlias = Generator[None, None, Node | None]
 """An algorithm. It yields to pause, and returns the goal's node, or None if it found no path."""
 
 EXPANSIONS_PER_REPORT = 100_000
-_FIRST_SLICE = 2000  # a pause is also when an algorithm may reorganise
+_FIRST_SLICE = 48  # a pause is also when an algorithm may reorganise
 
 
 class PythonSearch(Search):
@@ -77,7 +77,8 @@ class PythonSearch(Search):
             pause = options.time_limit
         while self._result is None:
             # One expansion may take any time, so a timed search looks at the clock after each.
-            size = EXPANSIONS_PER_REPORT if self.expanded else _FIRST_SLICE
+            size = _FIRST_SLICE + 3 * self.expanded
+            size = size if size < EXPANSIONS_PER_REPORT else EXPANSIONS_PER_REPORT
             stop = self.expanded + (size if pause == math.inf else self.seconds < pause)
             self._advance_to(stop if stop < until else until)
             if self._result is not None:

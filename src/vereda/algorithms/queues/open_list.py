@@ -13,7 +13,7 @@ Entry = tuple[Any, int, Node]
 OpenList = tuple[Any, Callable[[Any, Entry], None], Callable[[Any], Entry]]
 """A queue, which is truthy while it has entries, with the functions that push and pop it."""
 
-_MOST_IN_A_PLAIN_HEAP = 256
+_MOST_IN_A_PLAIN_HEAP = 64
 
 
 def open_list(queue: str) -> OpenList:
