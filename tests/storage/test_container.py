@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from vereda import InputError, open_saved
-from vereda.formats.saved import is_saved
 from vereda.storage import container
+from vereda.storage.container import is_saved
 
 ARRAYS = {
     "table": np.arange(6, dtype=np.int32).reshape(2, 3).T,

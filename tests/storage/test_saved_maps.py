@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import vereda
 from tests.graph.samples import outcome
 from tests.storage.make_fixtures import FIXTURES, MAPS, OPEN_CELLS, number, steps, terrain
 from vereda import XY, Graph, InputError, LatLon, open_saved, read_roads
@@ -134,3 +135,17 @@ def test_altered_files_with_a_fresh_checksum_are_refused_or_safe(tmp_path, title
         except InputError:
             refused += 1
     assert refused > FUZZ_ROUNDS // 4
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "read"),
+    [("map.txt", "S.G", vereda.read_grid), ("edges.csv", "from,to\na,b", vereda.read_graph)],
+)
+def test_saving_never_replaces_the_file_that_a_map_was_read_from(tmp_path, name, text, read):
+    (file := tmp_path / name).write_text(text)
+    with pytest.raises(vereda.InputError, match="is not a saved map"):
+        read(file).save(file)
+    assert file.read_text() == text
+    (other := tmp_path / "empty.bin").touch()
+    for _ in range(2):
+        read(file).save(other)

@@ -101,7 +101,7 @@ def _as_flag(option: Option) -> Option:
 
 def open_map(file: str, *groups: Any, kind: str | None = None) -> Any:
     """The map in `file`. There is a group of options for each kind of map that it may be."""
-    from vereda.formats.saved import is_saved
+    from vereda.storage.container import is_saved
 
     by_kind = {group.kind: group for group in groups}
     kinds = [one_of("kind", kind.lower(), by_kind)] if kind else list(by_kind)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Never
 from vereda.core.checks import must_be, one_of, require_known
 from vereda.core.errors import InputError, Option
 from vereda.formats.reading.files import WORKBOOKS, require_name, suffix_of
-from vereda.formats.saved import is_saved, open_saved
+from vereda.formats.saved import open_saved
 from vereda.storage.atomic import FilePath
+from vereda.storage.container import is_saved
 
 if TYPE_CHECKING:
     from vereda.graph.graph import Graph

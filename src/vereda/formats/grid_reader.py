@@ -12,10 +12,11 @@ from vereda.core.errors import InputError, Option
 from vereda.formats.grids.builtin import BUILTIN_MAPS
 from vereda.formats.grids.source import Source
 from vereda.formats.reading.files import WORKBOOKS, require_name
-from vereda.formats.saved import is_saved, open_saved
+from vereda.formats.saved import open_saved
 from vereda.grid.grid import Grid
 from vereda.grid.map.rules import RuleKeywords
 from vereda.storage.atomic import FilePath
+from vereda.storage.container import is_saved
 
 
 class _Format(NamedTuple):

@@ -1,14 +1,11 @@
 """Opening what `save` wrote, whichever kind of map it holds."""
 
-from pathlib import Path
 from typing import Any
 
 import vereda
 from vereda.core.errors import InputError
 from vereda.storage import container
 from vereda.storage.atomic import FilePath
-
-SUFFIX = ".vereda"
 
 _CLASSES = {"grid": "Grid", "graph": "Graph", "roads": "Roads"}
 
@@ -31,18 +28,3 @@ def open_saved(file: FilePath) -> Any:
         raise container.damaged(file, str(error).split(". ")[0].rstrip(".")) from error
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         raise container.damaged(file, f"a part of the {kind} is missing or malformed") from error
-
-
-def is_saved(file: FilePath) -> bool:
-    """Whether `file` is for `open_saved`, by its name or else its first bytes."""
-    path = Path(file)
-    if path.suffix.lower() == SUFFIX:
-        return True
-    try:
-        # Reading from a pipe would take those bytes from its real reader.
-        if not path.is_file():
-            return False
-        with path.open("rb") as stream:
-            return stream.read(len(container.MAGIC)) == container.MAGIC
-    except OSError:
-        return False

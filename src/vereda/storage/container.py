@@ -14,6 +14,7 @@ import os
 import struct
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -28,6 +29,7 @@ Arrays = dict[str, NDArray[Any]]
 
 MAGIC = b"\x89VEREDA\n"
 VERSION = 1
+SUFFIX = ".vereda"
 MAX_HEADER_BYTES = 16 << 20
 
 _PREFIX = struct.Struct("<8sIIQ")
@@ -40,6 +42,7 @@ def save(
     file: FilePath, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 ) -> None:
     """Write `meta`, which must suit JSON, and `arrays` of plain numbers."""
+    require_replaceable(file)
     for name, array in arrays.items():
         if array.dtype.str not in _DTYPES:
             raise TypeError(f"The array {name!r} holds {array.dtype}, which cannot be saved.")
@@ -85,6 +88,28 @@ def load(file: FilePath) -> tuple[str, dict[str, Any], Arrays]:
         return kind, meta, _view_arrays(content, header_end, header["arrays"])
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise damaged(file, "its header does not describe its content") from error
+
+
+def is_saved(file: FilePath) -> bool:
+    """Whether `file` is for `open_saved`, by its name or else its first bytes."""
+    path = Path(file)
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        # Reading from a pipe would take those bytes from its real reader.
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            return stream.read(len(MAGIC)) == MAGIC
+    except OSError:
+        return False
+
+
+def require_replaceable(file: FilePath) -> None:
+    """Or a slip would put a saved map in place of the level or table that it was read from."""
+    with suppress(OSError):  # writing it will say what is wrong
+        if Path(file).is_file() and Path(file).stat().st_size and not is_saved(file):
+            raise cannot_write(file, "it exists and is not a saved map. Write to a .vereda file")
 
 
 def damaged(file: FilePath, cause: str) -> InputError:

@@ -32,7 +32,7 @@ def command(
 ) -> None:
     """Find everywhere that can be reached by road within a time or a distance."""
     from vereda.formats.geo.geojson_writer import feature_collection
-    from vereda.formats.saved import is_saved
+    from vereda.storage.container import is_saved
 
     if bool(minutes) == bool(metres):
         raise InputError("Give either --minutes or --metres.", code="no_limit")

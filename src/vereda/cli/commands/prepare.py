@@ -12,7 +12,7 @@ from vereda.cli.groups import Without
 from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.summary import format_seconds
-from vereda.storage.atomic import cannot_write, plan_write
+from vereda.storage.atomic import plan_write
 
 
 def command(
@@ -25,13 +25,12 @@ def command(
     kind: Kind = None,
 ) -> None:
     """Build a map's fastest exact index and save both, for the other commands to open."""
-    from vereda.formats.saved import is_saved
+    from vereda.storage.container import require_replaceable
 
     target = out or _default_name(file, on_roads.profile, on_roads.optimize)
     if out is None:
         plan_write(target)
-    if target.is_file() and target.stat().st_size and not is_saved(target):
-        raise cannot_write(target, "it exists and is not a saved map. Write to a .vereda file")
+    require_replaceable(target)
     space = open_map(file, on_roads, on_graphs, on_grids, kind=kind)
     began = time.perf_counter()
     space.prepare()
