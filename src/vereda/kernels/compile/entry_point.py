@@ -1,6 +1,6 @@
 """The native function that Python calls: it checks and unpacks the arguments, and runs the kernel.
 
-Its `self` is a tuple: the function to hand other types to, `TO_MAKE_ARRAYS`, then the classes and
+Its `self` is a tuple: the function to hand other types to, `FROM_PYTHON`, then the classes and
 dtypes that it expects, in the order of `kinds_of`.
 """
 
@@ -14,7 +14,7 @@ from numba.np.arrayobj import populate_array
 
 from vereda.kernels.arrays import END
 from vereda.kernels.compile.kinds import (
-    TO_MAKE_ARRAYS,
+    FROM_PYTHON,
     ArrayKind,
     EndsKind,
     Kind,
@@ -41,7 +41,7 @@ class EntryPoint:
         self._context, self._builder = lowered.target_context, ir.IRBuilder()
         self._builder.position_at_end(function.append_basic_block())
         self._self, given, count = function.args
-        self._positions = itertools.count(1 + len(TO_MAKE_ARRAYS))
+        self._positions = itertools.count(1 + len(FROM_PYTHON))
         self._buffers: list[Any] = []
         builder = self._builder
 
@@ -134,7 +134,7 @@ class EntryPoint:
         )
         self._call("PyEval_RestoreThread", ir.VoidType(), thread)
         with cgutils.if_unlikely(builder, status.is_error):
-            error = builder.load(ir.GlobalVariable(builder.module, POINTER, "PyExc_IndexError"))
+            error = self._item(self._self, len(FROM_PYTHON))
             cause = self._context.insert_const_string(builder.module, "a kernel overran an array")
             self._call("PyErr_SetString", ir.VoidType(), error, cause)
             self._fail()

@@ -8,7 +8,7 @@ from vereda.core import progress
 from vereda.core.locks import FORK_BARRIER
 from vereda.kernels.compile import loader, store
 from vereda.kernels.compile.fingerprint import KernelSource
-from vereda.kernels.compile.kinds import TO_MAKE_ARRAYS, Kind, kinds_of
+from vereda.kernels.compile.kinds import FROM_PYTHON, Kind, kinds_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
         kinds = kinds_of(function, arguments, expected)
         with FORK_BARRIER:
             address = _address_of(function, kinds)
-            native = loader.as_function(address, (caller.func, *TO_MAKE_ARRAYS, *expected))
+            native = loader.as_function(address, (caller.func, *FROM_PYTHON, *expected))
             caller.__setstate__((native, (), {}, vars(caller)))  # type: ignore[attr-defined]
         return native(*arguments)
 

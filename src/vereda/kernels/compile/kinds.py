@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-TO_MAKE_ARRAYS = (np._core._multiarray_umath._ARRAY_API, np.ndarray, np.dtype(np.int64))  # type: ignore[attr-defined]
-"""What any extension module takes from NumPy."""
+_ARRAY_API = np._core._multiarray_umath._ARRAY_API  # type: ignore[attr-defined]
+FROM_PYTHON = (_ARRAY_API, np.ndarray, np.dtype(np.int64), IndexError)
+"""What native code makes arrays with, and raises. Numba changes what the error's C name means."""
 
 
 class NumberKind(NamedTuple):
