@@ -5,11 +5,11 @@ package, and an edit to a comment or to another function changes nothing.
 """
 
 import functools
-import hashlib
 import opcode
 import os
 import sys
 import sysconfig
+from _blake2 import blake2b  # hashlib's, without the time that it takes to load OpenSSL
 from collections.abc import Callable, Iterable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -80,7 +80,7 @@ class KernelSource:
         if isinstance(value, tuple):
             return self._of(type(value)), [self._of(item) for item in value]
         if isinstance(value, np.ndarray):
-            return self._of(value.dtype), value.shape, hashlib.blake2b(value.tobytes()).digest()
+            return self._of(value.dtype), value.shape, blake2b(value.tobytes()).digest()
         if isinstance(value, np.dtype):
             return value.descr
         return getattr(value, "__name__", value)
@@ -93,7 +93,7 @@ class KernelSource:
 
 
 def digest(parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=12).hexdigest()
+    return blake2b(repr(parts).encode(), digest_size=12).hexdigest()
 
 
 def code_digest(code: CodeType) -> str:
