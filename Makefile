@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# An isolated build would first install all that compiling a wheel needs.
+INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
 
 .PHONY: demo test lint bench
 
@@ -21,10 +23,10 @@ bench: .venv/.bench
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "pip>=25.1"
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet "pip>=25.1" hatchling editables
+	$(INSTALL) .
 	touch $@
 
 .venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.core
-	$(BIN)/pip install --quiet --editable ".[all]" --group $*
+	$(INSTALL) ".[all]" --group $*
 	touch $@
