@@ -21,8 +21,11 @@ def warm_up(everything: bool = False) -> None:
 
     With `everything`, also what all else on grids and graphs would.
     """
-    for visit in (_grids, _rarer_grid_searches, _prepared_grids, _graphs)[: 4 if everything else 1]:
-        visit()
+    _grids()
+    if everything:
+        _rarer_grid_searches()
+        _prepared_grids()
+        _graphs()
 
 
 def _grids() -> None:

@@ -122,7 +122,7 @@ class BestFirst(PythonSearch):
 
 def _is_a_gain(g: float, known: Node, least_f: float) -> bool:
     """A state whose f has come up may have been expanded, so then more must be at stake."""
-    gain = known[G] - g
+    gain = known[G] - g  # as `is_cheaper`, whose two calls are too slow where most steps tie
     if type(gain) is not float or gain > 0.5:
         return True
     return gain > g * (SUM_NOISE if known[F] <= least_f else STEP_NOISE)

@@ -128,10 +128,6 @@ def open_map(file: str, *groups: Any, kind: str | None = None) -> Any:
     raise faults.popitem()[1]
 
 
-def kind_of(space: object) -> str:
-    return type(space).__name__.lower()
-
-
 def _readers(file: str, kinds: Collection[str]) -> list[str]:
     from vereda.formats.graph_reader import is_graph_file
 
@@ -145,7 +141,7 @@ def _readers(file: str, kinds: Collection[str]) -> list[str]:
 
 def _open_saved(file: str, kinds: Collection[str], by_kind: dict[str, Any]) -> Any:
     space = vereda.open_saved(file)
-    if (kind := kind_of(space)) not in kinds:
+    if (kind := space.KIND) not in kinds:
         raise InputError(
             "{file} holds {title}. Use `vereda {command}` on it.",
             code="other_kind",

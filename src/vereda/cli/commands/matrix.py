@@ -12,7 +12,7 @@ import typer
 from vereda.cli.console import print_json, tell
 from vereda.cli.grid_options import FewGridFlags
 from vereda.cli.groups import option
-from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
+from vereda.cli.maps import GraphFlags, Kind, RoadFlags, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.table_options import PointsFlags, renamed
 from vereda.core.errors import InputError
@@ -67,11 +67,11 @@ def command(
         columns = _read_places(space, targets or points, on_points, "to_sheet")
     check_matrix_size(len(rows.places), len(columns.places))
     with connect(scheduler) if scheduler else nullcontext() as client:
-        if len(rows.places) >= _ROWS_WORTH_PREPARING and kind_of(space) != "grid":
+        if len(rows.places) >= _ROWS_WORTH_PREPARING and space.KIND != "grid":
             space.prepare()
         costs = space.cost_matrix(rows.places, columns.places, workers=workers, client=client)
 
-    unit = _UNITS[space.optimize] if kind_of(space) == "roads" else "cost"
+    unit = _UNITS[space.optimize] if space.KIND == "roads" else "cost"
     if out or not as_json:
         _write_csv([unit, *columns.names], rows, costs, out)
     if as_json:
@@ -88,7 +88,7 @@ def _read_places(space: Any, file: Path, options: PointsFlags, sheet_option: str
     own = {"sheet": sheet_option, "header": "points_header", "decimal": "points_decimal"}
     try:
         hints = Hints(**{name: getattr(options, own[name]) for name in own})
-        match kind_of(space):
+        match space.KIND:
             case "roads":
                 return places.read_points(file, space.snap, sheet=hints.sheet, header=hints.header)
             case "graph":

@@ -9,7 +9,7 @@ import typer
 from vereda.cli.console import print_json, say
 from vereda.cli.grid_options import FewGridFlags
 from vereda.cli.groups import Without
-from vereda.cli.maps import GraphFlags, Kind, RoadFlags, kind_of, open_map
+from vereda.cli.maps import GraphFlags, Kind, RoadFlags, open_map
 from vereda.cli.options import Json, out_option
 from vereda.cli.summary import format_seconds
 from vereda.storage.atomic import plan_write
@@ -36,7 +36,7 @@ def command(
     space.prepare()
     seconds = time.perf_counter() - began
     space.save(target)
-    held, size = kind_of(space), target.stat().st_size
+    held, size = space.KIND, target.stat().st_size
     if as_json:
         print_json({"file": str(target), "kind": held, "bytes": size, "seconds": seconds})
     else:

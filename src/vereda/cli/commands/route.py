@@ -8,7 +8,7 @@ import typer
 
 from vereda.cli import road_report as report
 from vereda.cli.groups import option
-from vereda.cli.maps import GraphFlags, RoadFlags, kind_of, open_map
+from vereda.cli.maps import GraphFlags, RoadFlags, open_map
 from vereda.cli.options import Json, Plot, SearchFlags, out_option
 from vereda.cli.summary import abridged, conclude
 from vereda.cli.typed import parse_lat_lon
@@ -51,7 +51,7 @@ def command(
     report.check_suffix(out, (*report.GEOJSON, *report.GPX, *report.PICTURES))
     report.check_suffix(plot, report.PICTURES)
     space = open_map(file, on_roads, on_graphs)
-    if kind_of(space) == "roads":
+    if space.KIND == "roads":
         route = _best_route(space, start, goal, search.keywords())
         for target in (out, plot):
             if target and route:

@@ -60,7 +60,7 @@ class Jumps(NamedTuple):
         here, width = nodes[unsigned(node)], self.offsets[4]
         down, right = displacement(node, self.goal, width)
         entered_by = move_into(here)
-        todo = signed(_ONWARD[entered_by, self.moves[unsigned(node)]])
+        untried = signed(_ONWARD[entered_by, self.moves[unsigned(node)]])
 
         slant, diagonal_steps, _, straight_steps = legs(down, right)
         # Elsewhere the diagonal walks find the goal, and a second walk toward it would be wasted.
@@ -68,7 +68,7 @@ class Jumps(NamedTuple):
             return _offer_goal(self, node, node, here.g, out, 0)
 
         reach = diagonal_steps + straight_steps + OVERSHOOT
-        count, straights, diagonals = 0, todo & 0b01010101, todo & 0b10101010
+        count, straights, diagonals = 0, untried & 0b01010101, untried & 0b10101010
         while straights:
             count = _jump(self, node, node, here.g, lowest_bit(straights), reach, out, count)
             straights &= straights - 1

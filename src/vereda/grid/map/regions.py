@@ -82,9 +82,9 @@ def _join_neighbours(
     top, bottom, left, right = window
     for row in range(top, bottom):
         for cell in range(row * offsets[4] + left, row * offsets[4] + right):
-            todo = moves[unsigned(cell)] & mask
-            while todo:
-                neighbour = cell + offsets[unsigned(lowest_bit(todo))]
-                todo &= todo - 1
+            untried = moves[unsigned(cell)] & mask
+            while untried:
+                neighbour = cell + offsets[unsigned(lowest_bit(untried))]
+                untried &= untried - 1
                 if forest[unsigned(cell)] != forest[unsigned(neighbour)]:
                     _join(forest, cell, neighbour)
